@@ -5,15 +5,15 @@ and `Cosmos` make worlds that expand. `commands` has everything that the command
 """
 
 from . import commands
-from ._calls import text as _text
+from ._binding.arrays import KINDS
+from ._binding.calls import text as _text
 from ._native import lib as _lib
-from .arrays import KINDS
 from .errors import BadInput, BadUsage, HalowellError, IOFailed, NoMemory, Note, NotFound, Unsupported
 from .expanding import Cosmos, Universe
 from .functions import forces, halos, index, load, potentials, power
 from .results import Halos, Index, Power, SurfaceDensity
-from .scene import Scene
 from .world import World
+from .world.scene import Scene
 
 __version__ = _text(_lib.bridge_version())
 

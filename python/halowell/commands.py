@@ -6,7 +6,7 @@ An option such as `--min-members 20` is `min_members=20`. Each returns what `--j
 from typing import Unpack
 
 from . import options as _options
-from ._jobs import Summary, run_job
+from ._binding.jobs import Summary, run_job
 from .options import Path
 from .progress import Progress
 

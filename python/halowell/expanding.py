@@ -6,15 +6,15 @@ from typing import Any, Self, Unpack, get_args
 import numpy as np
 from numpy.typing import ArrayLike
 
-from . import arrays
-from ._calls import assign, call, choice, struct, text
-from ._handle import check_names, define_world, refuse_zeros, set_motion
+from ._binding import arrays
+from ._binding.arrays import Floats, pointer
+from ._binding.calls import assign, call, choice, struct, text
 from ._native import ffi, lib
-from .arrays import Floats, pointer
 from .errors import BadInput, BadUsage
 from .options import Motion, Preset
 from .progress import Progress, telling
 from .world import World
+from .world.handle import check_names, define_world, refuse_zeros, set_motion
 
 
 def _cosmology(**given: float | None) -> Any:

@@ -8,16 +8,16 @@ from typing import Any, Unpack
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ._calls import call
-from ._handle import check_names, define_world
-from ._jobs import run_job
+from ._binding.arrays import Floats, floats, pointer, vectors
+from ._binding.calls import call
+from ._binding.jobs import run_job
 from ._native import lib
-from .arrays import Floats, floats, pointer, vectors
 from .errors import BadInput
 from .options import Indexing, Linking, Measuring, Path, Reading, Space, SpaceAndLaw
 from .progress import Progress
 from .results import Halos, Index, Power
 from .world import World
+from .world.handle import check_names, define_world
 
 
 class _IndexOptions(Space, Indexing, total=False):

@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
-from ._calls import assign, call, choice, names_of, result, struct, text
-from ._native import ffi, lib
-from .arrays import KINDS, floats
-from .errors import BadInput, BadUsage
-from .options import Motion, SpaceAndMotion
+from .._binding.arrays import KINDS, floats
+from .._binding.calls import assign, call, choice, names_of, result, struct, text
+from .._native import ffi, lib
+from ..errors import BadInput, BadUsage
+from ..options import Motion, SpaceAndMotion
 
 LAWS = names_of(lib.hw_law_name, lib.HW_CLASSIC_LAW)
 
@@ -113,7 +113,7 @@ class Handle:
             kind = type(self)
             if name in SpaceAndMotion.__annotations__:
                 raise AttributeError(f"{name} cannot be set; give {name}= when making the {kind.__name__}")
-            if not name.startswith("_") and kind.__module__.partition(".")[0] == __package__:
+            if not name.startswith("_") and kind.__module__.partition(".")[0] == "halowell":
                 raise AttributeError(f"a {kind.__name__} has no attribute {name!r} that can be set")
             super().__setattr__(name, value)
 

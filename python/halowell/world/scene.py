@@ -5,13 +5,13 @@ from typing import Any, get_args
 
 from numpy.typing import ArrayLike
 
-from . import arrays
-from ._calls import choice, names_of, result, text
-from ._native import ffi, lib
-from .arrays import KINDS, Table, pointer
-from .errors import NotFound
+from .._binding import arrays
+from .._binding.arrays import KINDS, Table, pointer
+from .._binding.calls import choice, names_of, result, text
+from .._native import ffi, lib
+from ..errors import NotFound
+from ..options import Coloring
 from .measures import Measures
-from .options import Coloring
 
 _ACTIVITIES = names_of(lib.hw_activity_name)
 

@@ -6,8 +6,8 @@ from difflib import get_close_matches
 from itertools import count, takewhile
 from typing import Any
 
-from . import errors
-from ._native import ffi, lib
+from .. import errors
+from .._native import ffi, lib
 
 _FAILURES = {
     lib.HW_BAD_INPUT: errors.BadInput,

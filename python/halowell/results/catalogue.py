@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from . import arrays
-from ._calls import text
-from ._native import lib
-from .arrays import Table, pointer
+from .._binding import arrays
+from .._binding.arrays import Table, pointer
+from .._binding.calls import text
+from .._native import lib
 
 
 class _TableWithGaps(np.ndarray[Any, np.dtype[Any]]):

@@ -8,11 +8,11 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ._calls import choice, names_of, result
-from ._native import ffi, lib
-from ._notes import warn
-from ._value_types import Kinds as Kinds
-from .errors import BadInput
+from .._native import ffi, lib
+from .._value_types import Kinds as Kinds
+from ..errors import BadInput
+from .calls import choice, names_of, result
+from .notes import warn
 
 Floats: TypeAlias = NDArray[np.float64]
 Ids: TypeAlias = NDArray[np.uint64]

@@ -5,12 +5,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from . import arrays
-from ._calls import call, result, struct
-from ._handle import Handle
-from ._native import lib
-from .arrays import KINDS, Floats, Ids, Kinds, Rows, Table, pointer
-from .errors import BadInput
+from .._binding import arrays
+from .._binding.arrays import KINDS, Floats, Ids, Kinds, Rows, Table, pointer
+from .._binding.calls import call, result, struct
+from .._native import lib
+from ..errors import BadInput
+from .handle import Handle
 
 _FIELDS = {
     "ids": "id",

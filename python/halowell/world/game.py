@@ -6,11 +6,11 @@ from typing import TypedDict, Unpack, cast
 import numpy as np
 from numpy.typing import ArrayLike
 
-from . import arrays
-from ._calls import assign, call, choice, names_of, result, struct
-from ._native import lib
-from .arrays import KINDS, Floats, Ids, Kinds, Table, pointer
-from .errors import BadInput, BadUsage
+from .._binding import arrays
+from .._binding.arrays import KINDS, Floats, Ids, Kinds, Table, pointer
+from .._binding.calls import assign, call, choice, names_of, result, struct
+from .._native import lib
+from ..errors import BadInput, BadUsage
 from .scene import Stage
 
 _EVENTS = names_of(lib.hw_event_name)

@@ -7,17 +7,17 @@ from typing import Self, Unpack
 import numpy as np
 from numpy.typing import ArrayLike
 
-from . import arrays
-from ._calls import call, result
-from ._handle import define_world
-from ._jobs import run_job
-from ._native import lib
-from ._notes import lines_of, warn
-from .arrays import Floats, Ids, pointer
-from .errors import BadInput
+from .._binding import arrays
+from .._binding.arrays import Floats, Ids, pointer
+from .._binding.calls import call, result
+from .._binding.jobs import run_job
+from .._binding.notes import lines_of, warn
+from .._native import lib
+from ..errors import BadInput
+from ..options import Drawing, Path, SpaceAndMotion
+from ..progress import Progress, telling
 from .game import Game
-from .options import Drawing, Path, SpaceAndMotion
-from .progress import Progress, telling
+from .handle import define_world
 
 _NOTEBOOK_PIXELS = 640
 

@@ -5,17 +5,17 @@ from typing import Any, Literal, Unpack
 import numpy as np
 from numpy.typing import ArrayLike
 
-from . import arrays, catalogue
-from ._calls import call, choice, result, struct, text
-from ._handle import check_names
-from ._jobs import run_job
-from ._native import ffi, lib
-from ._notes import lines_of, warn
-from .arrays import Ids, Kinds, pointer
-from .errors import BadInput, BadUsage
-from .options import Indexing, Linking, Measuring
+from .._binding import arrays
+from .._binding.arrays import Ids, Kinds, pointer
+from .._binding.calls import call, choice, result, struct, text
+from .._binding.jobs import run_job
+from .._binding.notes import lines_of, warn
+from .._native import ffi, lib
+from ..errors import BadInput, BadUsage
+from ..options import Indexing, Linking, Measuring
+from ..results import Halos, Index, MassFunction, Power, SurfaceDensity, catalogue
+from .handle import check_names
 from .particles import Particles
-from .results import Halos, Index, MassFunction, Power, SurfaceDensity
 
 _SHOT_NOISE = ("auto", "subtract", "keep")
 _TOTALS = ("knee", "dwarf_line", "total_mass", "galaxies", "dwarfs", "satellites", "empty")

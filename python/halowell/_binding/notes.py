@@ -6,14 +6,14 @@ import warnings
 from collections.abc import Iterable
 from typing import Any
 
-from ._calls import text
-from .errors import Note
+from ..errors import Note
+from .calls import text
 
 
 def warn(notes: Iterable[str]) -> None:
     """Each warning points at the caller's own line, however deep in the package it arose."""
     frame, level = inspect.currentframe(), 1
-    while frame and frame.f_globals.get("__package__") == __package__:
+    while frame and str(frame.f_globals.get("__package__")).partition(".")[0] == "halowell":
         frame, level = frame.f_back, level + 1
     for note in notes:
         warnings.warn(note, Note, stacklevel=level)

@@ -7,13 +7,13 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from . import _command_options
-from ._calls import call, text
-from ._native import ffi, lib
-from ._notes import warn
-from .errors import BadUsage, HalowellError
-from .options import Path
-from .progress import Progress, telling
+from .. import _command_options
+from .._native import ffi, lib
+from ..errors import BadUsage, HalowellError
+from ..options import Path
+from ..progress import Progress, telling
+from .calls import call, text
+from .notes import warn
 
 Summary: TypeAlias = dict[str, Any]
 

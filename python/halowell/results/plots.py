@@ -7,7 +7,7 @@ from matplotlib.axes import Axes
 from matplotlib.colors import LogNorm
 from matplotlib.ticker import LogFormatterSciNotation
 
-from .arrays import Floats, Table
+from .._binding.arrays import Floats, Table
 
 _FAINTEST = 1e-4  # of a map's peak
 

@@ -4,8 +4,8 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from ._notes import warn
-from .arrays import Floats, Rows, Table
+from .._binding.arrays import Floats, Rows, Table
+from .._binding.notes import warn
 from .catalogue import CatalogueRows
 
 if TYPE_CHECKING:

@@ -1,0 +1,1 @@
+"""Reaching the C library: calls, arrays, notes and jobs."""
