@@ -10,7 +10,7 @@
 
 /* Sprites go to a graphics card as they are, so their layout is part of the package's API. */
 _Static_assert(sizeof(hw_sprite) == 20 && offsetof(hw_sprite, color) == 16 && offsetof(hw_sprite, role) == 19,
-               "js/src/types.ts describes a sprite");
+               "js/src/types/common.ts describes a sprite");
 
 hw_status hw_js_parse_units(const char *text, hw_units *units, hw_error *error) {
     return hw_units_parse(text, units, error);

@@ -1,8 +1,8 @@
 import createCore from "../modules/core.js";
-import type { LoadOptions } from "./loading.js";
+import type { LoadOptions } from "./core/loading.js";
 import type { Halowell } from "./halowell.js";
-import { PLAIN_WASM, start } from "./start.js";
-import { startWithThreads } from "./threads.js";
+import { PLAIN_WASM, start } from "./core/start.js";
+import { startWithThreads } from "./core/threads.js";
 
 export * from "./api.js";
 

@@ -1,6 +1,6 @@
 import { HW_PRESET_DESKTOP, HW_PRESET_PHONE, type Pointer } from "../modules/binding.js";
-import type { Bridge } from "./bridge.js";
-import { withCosmosDef } from "./cosmology.js";
+import type { Bridge } from "./core/bridge.js";
+import { withCosmosDef } from "./world/cosmology.js";
 import {
   checkId,
   checkKeys,
@@ -12,9 +12,9 @@ import {
   HalowellError,
   refuse,
 } from "./errors.js";
-import { Handle } from "./handle.js";
-import type { CosmosOptions } from "./physical-types.js";
-import { namesOf } from "./records.js";
+import { Handle } from "./core/handle.js";
+import type { CosmosOptions } from "./types/physical.js";
+import { namesOf } from "./core/records.js";
 import type {
   Id,
   Kind,
@@ -25,8 +25,8 @@ import type {
   UniverseOptions,
   Vector,
   WorldOptions,
-} from "./types.js";
-import { World } from "./world.js";
+} from "./types/common.js";
+import { World } from "./world/world.js";
 
 const PRESET_NUMBERS = { desktop: HW_PRESET_DESKTOP, phone: HW_PRESET_PHONE };
 

@@ -1,9 +1,9 @@
 import { readFile } from "node:fs/promises";
 
 import createCore from "../modules/core.js";
-import type { LoadOptions } from "./loading.js";
+import type { LoadOptions } from "./core/loading.js";
 import type { Halowell } from "./halowell.js";
-import { PLAIN_WASM, start } from "./start.js";
+import { PLAIN_WASM, start } from "./core/start.js";
 
 export * from "./api.js";
 

@@ -1,10 +1,10 @@
 /** Adding many particles from an array for each field. */
-import { HW_STAR } from "../modules/binding.js";
-import type { Bridge } from "./bridge.js";
-import { checkId, checkKeys, checkLength, checkNumbers, HalowellError, placeOf, refuse } from "./errors.js";
-import type { Handle } from "./handle.js";
-import { bitsOf, namesOf } from "./records.js";
-import type { Id, Kind, Rule } from "./types.js";
+import { HW_STAR } from "../../modules/binding.js";
+import type { Bridge } from "../core/bridge.js";
+import { checkId, checkKeys, checkLength, checkNumbers, HalowellError, placeOf, refuse } from "../errors.js";
+import type { Handle } from "../core/handle.js";
+import { bitsOf, namesOf } from "../core/records.js";
+import type { Id, Kind, Rule } from "../types/common.js";
 
 /** One for each particle, or one for all. */
 type Each<T> = ArrayLike<T> | T;

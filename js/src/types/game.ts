@@ -1,4 +1,4 @@
-import type { Id, Kind, Point } from "./types.js";
+import type { Id, Kind, Point } from "./common.js";
 
 /** One id, or a batch of them. */
 export type Ids = Id | Iterable<Id>;

@@ -1,12 +1,12 @@
 /** The core with threads, for a worker of a cross-origin isolated page. */
 import type { CreateCore, LoadOptions } from "./loading.js";
-import type { Halowell } from "./halowell.js";
+import type { Halowell } from "../halowell.js";
 import { start } from "./start.js";
 
 /** These go to a bundler as files, since each thread loads them again. Inlined, the worker would lose its origin. */
-const SCRIPT = new URL("../modules/core-threads.js", import.meta.url).href;
-const WASM = new URL("../modules/core-threads.wasm", import.meta.url).href;
-const WORKER = new URL("../modules/core-threads.worker.js?no-inline", import.meta.url).href;
+const SCRIPT = new URL("../../modules/core-threads.js", import.meta.url).href;
+const WASM = new URL("../../modules/core-threads.wasm", import.meta.url).href;
+const WORKER = new URL("../../modules/core-threads.worker.js?no-inline", import.meta.url).href;
 
 /** Emscripten's loader waits for ever on a thread whose script fails. This one rejects, and leaves no thread behind. */
 function watching(create: CreateCore): CreateCore {

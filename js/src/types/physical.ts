@@ -1,5 +1,5 @@
 /** Cosmological volumes, and what is measured of a world. */
-import type { CosmologyOptions, Id, Kind, Vector } from "./types.js";
+import type { CosmologyOptions, Id, Kind, Vector } from "./common.js";
 
 export interface CosmosOptions extends CosmologyOptions {
   /** The cube's side in Mpc/h. The default is 100. */

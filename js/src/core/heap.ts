@@ -1,6 +1,6 @@
 /** The core's memory. Views of it die when it grows, so none is kept across a call. */
-import type { Calls, Pointer } from "../modules/binding.js";
-import { HalowellError } from "./errors.js";
+import type { Calls, Pointer } from "../../modules/binding.js";
+import { HalowellError } from "../errors.js";
 
 const LARGEST_ALLOCATION = 2 ** 31;
 const decoder = new TextDecoder();

@@ -1,8 +1,8 @@
 /** Asking what is where. */
-import { checkNumber, checkWhole } from "./errors.js";
-import type { Kinds, Neighbour } from "./game-types.js";
-import type { Handle } from "./handle.js";
-import type { Point } from "./types.js";
+import { checkNumber, checkWhole } from "../errors.js";
+import type { Kinds, Neighbour } from "../types/game.js";
+import type { Handle } from "../core/handle.js";
+import type { Point } from "../types/common.js";
 
 function bitsOf({ core }: Handle, kinds: Kinds = core.kinds): number {
   return core.kindBits("kinds", typeof kinds === "string" ? [kinds] : kinds);

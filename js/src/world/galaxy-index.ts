@@ -1,7 +1,7 @@
-import { readColumns } from "./columns.js";
-import { checkId, checkKeys } from "./errors.js";
-import type { Handle } from "./handle.js";
-import type { Galaxy, GalaxyArrays, Id, IndexOptions, IndexSummary, Point } from "./types.js";
+import { readColumns } from "../core/columns.js";
+import { checkId, checkKeys } from "../errors.js";
+import type { Handle } from "../core/handle.js";
+import type { Galaxy, GalaxyArrays, Id, IndexOptions, IndexSummary, Point } from "../types/common.js";
 
 /** Whose bodies are whose, as of the last `refresh`. Until the first, each tick of the rules refreshes it. */
 export class GalaxyIndex {

@@ -1,10 +1,17 @@
-import { HW_BY_DENSITY, HW_BY_GALAXY, HW_BY_MOTION, type Pointer } from "../modules/binding.js";
-import { type Bridge, WORD_BYTES } from "./bridge.js";
-import { readColumns } from "./columns.js";
-import { checkNumber, choose } from "./errors.js";
-import type { Handle } from "./handle.js";
-import { namesOf } from "./records.js";
-import { type Coloring, type Mark, type MarkArrays, type Point, type Scene, SPRITE_BYTES } from "./types.js";
+import { HW_BY_DENSITY, HW_BY_GALAXY, HW_BY_MOTION, type Pointer } from "../../modules/binding.js";
+import { type Bridge, WORD_BYTES } from "../core/bridge.js";
+import { readColumns } from "../core/columns.js";
+import { checkNumber, choose } from "../errors.js";
+import type { Handle } from "../core/handle.js";
+import { namesOf } from "../core/records.js";
+import {
+  type Coloring,
+  type Mark,
+  type MarkArrays,
+  type Point,
+  type Scene,
+  SPRITE_BYTES,
+} from "../types/common.js";
 
 const COLORING_NUMBERS = { density: HW_BY_DENSITY, motion: HW_BY_MOTION, galaxy: HW_BY_GALAXY };
 

@@ -1,19 +1,19 @@
 /// <reference lib="esnext.disposable" preserve="true" />
-import { HW_STAR, type Pointer } from "../modules/binding.js";
-import type { Bridge } from "./bridge.js";
+import { HW_STAR, type Pointer } from "../../modules/binding.js";
+import type { Bridge } from "../core/bridge.js";
 import { splitCosmology } from "./cosmology.js";
 import { addCrowd, type Crowd } from "./crowd.js";
-import { checkId, checkIds, checkLength, checkList, checkNumber, checkWhole, refuse } from "./errors.js";
+import { checkId, checkIds, checkLength, checkList, checkNumber, checkWhole, refuse } from "../errors.js";
 import { GalaxyIndex } from "./galaxy-index.js";
-import type { Ids, Kinds, Neighbour, PathOptions, RuleChanges, Rules, Vectors } from "./game-types.js";
-import type { Handle } from "./handle.js";
+import type { Ids, Kinds, Neighbour, PathOptions, RuleChanges, Rules, Vectors } from "../types/game.js";
+import type { Handle } from "../core/handle.js";
 import { findHalos, findMassFunction, measurePower } from "./measures.js";
 import { carry, findPath, getVelocities, push, steer } from "./motion.js";
-import type * as physical from "./physical-types.js";
-import { namesOf } from "./records.js";
+import type * as physical from "../types/physical.js";
+import { namesOf } from "../core/records.js";
 import { findInRectangle, findNearest, findWithin } from "./search.js";
 import { Stage } from "./stage.js";
-import type { Id, LifeEvent, Particle, ParticleFields, Point, WorldInfo } from "./types.js";
+import type { Id, LifeEvent, Particle, ParticleFields, Point, WorldInfo } from "../types/common.js";
 
 /** Whole arrays, in the order of adding. */
 export interface Arrays {

@@ -1,8 +1,8 @@
 /** What a world and its parts share: the core, and the world's pointer in it. */
-import type { Pointer } from "../modules/binding.js";
+import type { Pointer } from "../../modules/binding.js";
 import type { Bridge } from "./bridge.js";
-import { checkPoint, HalowellError, refuse } from "./errors.js";
-import type { Point } from "./types.js";
+import { checkPoint, HalowellError, refuse } from "../errors.js";
+import type { Point } from "../types/common.js";
 
 export class Handle {
   readonly dimensions: number;

@@ -1,5 +1,5 @@
 /** A list of C structs as a typed array for each field, which is far quicker than an object for each. */
-import { LAYOUTS, type Pointer, type Structs } from "../modules/binding.js";
+import { LAYOUTS, type Pointer, type Structs } from "../../modules/binding.js";
 import type { Heap } from "./heap.js";
 
 const ARRAY_TYPES = {

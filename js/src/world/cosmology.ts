@@ -1,9 +1,9 @@
 /** Cosmological options as the core's structs. */
-import type { Pointer, Structs } from "../modules/binding.js";
-import type { Bridge } from "./bridge.js";
-import { checkKeys, checkList, checkNumber, checkPositive, HalowellError, refuse } from "./errors.js";
-import type { CosmosOptions } from "./physical-types.js";
-import type { CosmologyOptions } from "./types.js";
+import type { Pointer, Structs } from "../../modules/binding.js";
+import type { Bridge } from "../core/bridge.js";
+import { checkKeys, checkList, checkNumber, checkPositive, HalowellError, refuse } from "../errors.js";
+import type { CosmosOptions } from "../types/physical.js";
+import type { CosmologyOptions } from "../types/common.js";
 
 const DOUBLE_BYTES = Float64Array.BYTES_PER_ELEMENT;
 

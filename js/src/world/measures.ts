@@ -1,8 +1,8 @@
 /** Halos, the power spectrum and the mass function of a world. */
-import { HW_NOISE_IF_PRESENT, HW_NOISE_KEPT, HW_NOISE_SUBTRACTED } from "../modules/binding.js";
-import { checkKeys, checkPositive, choose, HalowellError } from "./errors.js";
-import type { Handle } from "./handle.js";
-import type * as types from "./physical-types.js";
+import { HW_NOISE_IF_PRESENT, HW_NOISE_KEPT, HW_NOISE_SUBTRACTED } from "../../modules/binding.js";
+import { checkKeys, checkPositive, choose, HalowellError } from "../errors.js";
+import type { Handle } from "../core/handle.js";
+import type * as types from "../types/physical.js";
 
 const SHOT_NOISE = { auto: HW_NOISE_IF_PRESENT, subtract: HW_NOISE_SUBTRACTED, keep: HW_NOISE_KEPT };
 const COUNTS_HALOS = { galaxies: false, halos: true };

@@ -1,8 +1,8 @@
 import { Bridge } from "./bridge.js";
-import { Halowell } from "./halowell.js";
+import { Halowell } from "../halowell.js";
 import { checkLoadOptions, type CreateCore, type LoadOptions, makeMemory } from "./loading.js";
 
-export const PLAIN_WASM = new URL("../modules/core.wasm", import.meta.url);
+export const PLAIN_WASM = new URL("../../modules/core.wasm", import.meta.url);
 
 export async function start(
   create: CreateCore,

@@ -1,6 +1,6 @@
 /** What loading the core takes. */
-import type { Calls } from "../modules/binding.js";
-import { checkKeys, checkNumber, refuse } from "./errors.js";
+import type { Calls } from "../../modules/binding.js";
+import { checkKeys, checkNumber, refuse } from "../errors.js";
 
 /** Emscripten's loader. */
 export type CreateCore = (options: Record<string, unknown>) => Promise<Calls>;

@@ -1,9 +1,9 @@
 /** Moving particles by hand, in cells a second. */
-import type { Pointer } from "../modules/binding.js";
-import { checkId, checkIds, checkKeys, checkNumber, checkNumbers, refuse } from "./errors.js";
-import type { Ids, PathOptions, Vectors } from "./game-types.js";
-import type { Handle } from "./handle.js";
-import type { Id } from "./types.js";
+import type { Pointer } from "../../modules/binding.js";
+import { checkId, checkIds, checkKeys, checkNumber, checkNumbers, refuse } from "../errors.js";
+import type { Ids, PathOptions, Vectors } from "../types/game.js";
+import type { Handle } from "../core/handle.js";
+import type { Id } from "../types/common.js";
 
 const MOST_POINTS = 1e6;
 

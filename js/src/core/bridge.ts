@@ -1,9 +1,9 @@
 /** One loaded core: its calls, its structs, and its failures as exceptions. */
-import { type Calls, FAILURES, type Pointer } from "../modules/binding.js";
-import { HalowellError } from "./errors.js";
+import { type Calls, FAILURES, type Pointer } from "../../modules/binding.js";
+import { HalowellError } from "../errors.js";
 import { Heap } from "./heap.js";
 import { bitsOf, namesOf, type RecordType, recordsOf } from "./records.js";
-import type { Kind } from "./types.js";
+import type { Kind } from "../types/common.js";
 
 export const WORD_BYTES = 4;
 

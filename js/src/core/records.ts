@@ -1,6 +1,6 @@
 /** C structs to and from objects, by the layouts that js/generate.js takes from the public headers. */
-import { LAYOUTS, NAMERS, type Pointer, type Structs } from "../modules/binding.js";
-import { checkId, checkKeys, checkList, checkNumber, checkWhole, placeOf, refuse } from "./errors.js";
+import { LAYOUTS, NAMERS, type Pointer, type Structs } from "../../modules/binding.js";
+import { checkId, checkKeys, checkList, checkNumber, checkWhole, placeOf, refuse } from "../errors.js";
 import type { Heap } from "./heap.js";
 
 interface Codec {
