@@ -10,11 +10,15 @@ export class EngineError extends Error {
   }
 }
 
-export class Engine {
-  private readonly worker = new Worker(new URL("./worker.ts", import.meta.url), { type: "module" });
+type Call<Method> = Extract<Method, (...args: never) => unknown>;
+
+/** `S` is the service that the worker was given by `serve`. */
+export class Engine<S = Service> {
   private readonly waiting: ((reply: Reply) => void)[] = [];
 
-  constructor() {
+  constructor(
+    private readonly worker = new Worker(new URL("./worker.ts", import.meta.url), { type: "module" }),
+  ) {
     this.worker.onmessage = ({ data }: MessageEvent<Reply>) => this.waiting.shift()?.(data);
     this.worker.onerror = (event) => {
       event.preventDefault();
@@ -23,13 +27,18 @@ export class Engine {
     };
   }
 
-  async call<Method extends keyof Service>(
+  async call<Method extends keyof S & string>(
     method: Method,
-    ...args: Parameters<Service[Method]>
-  ): Promise<ReturnType<Service[Method]>> {
+    ...args: Parameters<Call<S[Method]>>
+  ): Promise<ReturnType<Call<S[Method]>>> {
     this.worker.postMessage({ method, args } satisfies Request);
     const reply = await new Promise<Reply>((resolve) => this.waiting.push(resolve));
     if ("failure" in reply) throw new EngineError(reply.failure, reply.message);
-    return reply.value as ReturnType<Service[Method]>;
+    return reply.value as ReturnType<Call<S[Method]>>;
+  }
+
+  /** Gives the worker's memory back. Calls that are waiting are never answered. */
+  close(): void {
+    this.worker.terminate();
   }
 }

@@ -96,7 +96,7 @@ export interface Service {
 }
 
 export interface Request {
-  method: keyof Service;
+  method: string;
   args: unknown[];
 }
 
