@@ -4,10 +4,12 @@ import { Page } from "./page";
 import { element } from "./panels/dom";
 import { setTroubled, showTrouble } from "./panels/trouble";
 
+const OWN_SCRIPTS = import.meta.url.replace(/[^/]*$/, "");
+
 function explain(error: unknown): void {
   if (error instanceof EngineError) showTrouble(error.failure, error.message);
   // Extensions and in-app browsers put scripts of their own in a page, whose errors do it no harm.
-  else if (error instanceof Error && error.stack?.includes(import.meta.url))
+  else if (error instanceof Error && error.stack?.includes(OWN_SCRIPTS))
     showTrouble(error instanceof RangeError ? "memory" : "other", String(error));
 }
 
@@ -23,13 +25,9 @@ if (
   context &&
   ["EXT_color_buffer_float", "EXT_color_buffer_half_float"].some((name) => context.getExtension(name))
 ) {
-  const page = new Page(canvas, context);
+  new Page(canvas, context);
   canvas.addEventListener("webglcontextlost", () => showTrouble("context"));
-  canvas.addEventListener("webglcontextrestored", () => {
-    setTroubled(false);
-    page.view.invalidate();
-  });
-  page.start();
+  canvas.addEventListener("webglcontextrestored", () => setTroubled(false));
 } else {
   showTrouble("webgl");
 }

@@ -1,107 +1,104 @@
-/** Joins the engine, the view and the panels. */
-import { addressOf, readAddress } from "./address";
-import { presetForScreen } from "./device";
-import { Engine } from "./engine/client";
-import type { Frame, Universe } from "./engine/messages";
-import { listen } from "./gestures";
-import { block, write } from "./panels/dom";
+/** The frame round the modes: the switch between them, the bar, the drawer, files, and the loop that draws. */
+import type { Mode } from "./mode";
+import { Bar } from "./panels/bar";
+import { block, button } from "./panels/dom";
 import { Drawer } from "./panels/drawer";
-import { onWellLink, readdressLinks } from "./panels/links";
 import { showNotice } from "./panels/notices";
-import { onRecipe, showRecipe } from "./panels/recipe-form";
-import { Picker } from "./picker";
-import { type Audience, Player } from "./player";
-import { View } from "./view/view";
-
-/** Browsers refuse an address that changes much more often. */
-const ADDRESS_MILLISECONDS = 500;
+import { showProgress } from "./panels/status";
+import { mode, type ModeName, MODES, navigate, observe } from "./state/settings";
+import { Watch } from "./watch";
 
 /** After a longer gap, as in a hidden tab, the universe goes on from where it was. */
 const LONGEST_TICK_SECONDS = 2;
 
-export class Page implements Audience {
-  readonly view: View;
-  private readonly engine = new Engine();
-  private readonly player = new Player(this.engine, this);
-  private readonly picker: Picker;
-  private readonly drawer: Drawer;
-  private linkedMoment?: number;
+/** Each mode but the first is fetched when it is chosen, with its own markup and styles. */
+const MAKERS: Record<ModeName, (page: Page) => Promise<Mode>> = {
+  watch: (page) => Promise.resolve(page.watch),
+  play: (page) => Promise.resolve(page.watch),
+  volume: (page) => Promise.resolve(page.watch),
+};
 
-  constructor(canvas: HTMLCanvasElement, context: WebGL2RenderingContext) {
-    const { engine, player } = this;
-    const view = (this.view = new View(canvas, context, block("clear"), () => this.picker.follow(false)));
-    const drawer = (this.drawer = new Drawer(player, view, engine));
-    const picker = (this.picker = new Picker(engine, player, view, drawer));
-    listen(canvas, block("clear"), {
-      tap: (x, y, finger) => void picker.tap(x, y, finger),
-      zoom: (factor) => view.rig.zoom(factor),
-      playOrPause: () => drawer.playOrPause(),
-      escape: () => {
-        if (drawer.isOpen) drawer.setOpen(false);
-        else picker.clear();
-      },
-    });
-    onWellLink((id) => void picker.visit(id));
-    onRecipe((change) => {
-      picker.clear();
-      this.linkedMoment = undefined;
-      player.begin({ preset: presetForScreen(), ...player.universe?.recipe, ...change });
-      player.playing = true;
-    });
-  }
+export class Page {
+  readonly drawer = new Drawer();
+  private readonly bar = new Bar(() => this.current?.clock);
+  private readonly made = new Map<ModeName, Promise<Mode>>();
+  private current?: Mode;
+  private watching?: Watch;
 
-  start(): void {
-    const { recipe, moment, pick } = readAddress(location.search, showNotice);
-    this.linkedMoment = moment;
-    this.player.begin({ preset: presetForScreen(), ...recipe }, moment);
-    if (pick !== undefined) this.picker.expect(pick);
-    setInterval(() => this.keepAddress(), ADDRESS_MILLISECONDS);
+  constructor(
+    private readonly canvas: HTMLCanvasElement,
+    private readonly context: WebGL2RenderingContext,
+  ) {
+    for (const name of MODES) button(`mode-${name}`).onclick = () => navigate(() => mode.set(name));
+    button("whole").onclick = () => this.current?.showWhole();
+    addEventListener("keydown", ({ key }) => {
+      if (key !== "Escape") return;
+      if (this.drawer.isOpen) this.drawer.setOpen(false);
+      else this.current?.escape();
+    });
+    addEventListener("dragover", (event) => event.preventDefault());
+    addEventListener("drop", (event) => {
+      const file = event.dataTransfer?.files[0];
+      if (!file) return;
+      event.preventDefault();
+      void this.open(file);
+    });
+    observe([mode], () => void this.enter(mode.value));
     this.tick(performance.now(), performance.now());
   }
 
-  begun(universe: Universe): void {
-    // A link to a moment waits there, so that everyone who opens it sees the same.
-    if (!this.player.frame) this.player.playing = (this.linkedMoment ?? 0) <= universe.start;
-    this.view.begin(universe);
-    showRecipe(universe.recipe);
-    document.body.dataset.threads = String(universe.threads);
+  /** The game's universe, with its engine, view and card. Playing builds on it. */
+  get watch(): Watch {
+    return (this.watching ??= new Watch(this.canvas, this.context, this.drawer));
   }
 
-  arrived(frame: Frame, cut: boolean): void {
-    write("epoch", frame.epoch);
-    this.view.receive(frame, cut);
-    this.drawer.receive(frame);
-    this.picker.receive(frame);
+  /** Asks the visitor for a file, and opens it. */
+  chooseFile(): void {
+    const input = Object.assign(document.createElement("input"), { type: "file" });
+    input.onchange = () => {
+      if (input.files?.[0]) void this.open(input.files[0]);
+    };
+    input.click();
   }
 
-  seeking(reached: number, wanted: number): void {
-    write("epoch", `Travelling · ${(100 * reached).toFixed()}%, on the way to ${(100 * wanted).toFixed()}%`);
+  private async open(file: File): Promise<void> {
+    const other = await this.offer(file, mode.value === "watch" ? "volume" : mode.value);
+    if (other && (await this.offer(file, other)))
+      showNotice(`“${file.name}” is not a world that this page can show.`);
   }
 
-  noticed(notice: string): void {
-    showNotice(notice);
+  private async offer(file: File, name: ModeName): Promise<ModeName | undefined> {
+    navigate(() => mode.set(name));
+    return (await this.modeOf(name)).open?.(file);
   }
 
-  private keepAddress(): void {
-    const { universe, frame, look, seeking } = this.player;
-    if (!universe || !frame || seeking) return;
-    const address = addressOf({
-      recipe: universe.recipe,
-      moment: Number(frame.a.toFixed(3)),
-      pick: look.pick,
-    });
-    if (address === location.search) return;
-    history.replaceState(null, "", address);
-    readdressLinks();
+  private modeOf(name: ModeName): Promise<Mode> {
+    const made = this.made.get(name) ?? MAKERS[name](this);
+    this.made.set(name, made);
+    return made;
+  }
+
+  private async enter(name: ModeName): Promise<void> {
+    this.current?.leave();
+    this.current = undefined;
+    for (const other of MODES) button(`mode-${other}`).ariaPressed = String(other === name);
+    showProgress("Loading…");
+    const made = await this.modeOf(name);
+    if (mode.value !== name || this.isEntered()) return;
+    document.body.dataset.mode = name;
+    block("key").replaceChildren();
+    this.current = made;
+    made.enter();
+  }
+
+  /** A mode that is chosen twice while it loads is entered once. */
+  private isEntered(): boolean {
+    return this.current !== undefined;
   }
 
   private tick(now: number, before: number): void {
-    const elapsed = Math.min(Math.max(now - before, 0) / 1000, LONGEST_TICK_SECONDS);
-    if (this.view.hasSize) {
-      if (this.player.tick(elapsed)) this.view.invalidate();
-      this.drawer.update();
-      this.view.update(elapsed, this.player.blend);
-    }
+    this.current?.tick(Math.min(Math.max(now - before, 0) / 1000, LONGEST_TICK_SECONDS));
+    this.bar.update();
     requestAnimationFrame((next) => this.tick(next, now));
   }
 }

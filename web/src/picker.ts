@@ -6,6 +6,7 @@ import { block, button } from "./panels/dom";
 import type { Drawer } from "./panels/drawer";
 import { showNotice } from "./panels/notices";
 import type { Player } from "./player";
+import { pick } from "./state/universe";
 import type { View } from "./view/view";
 
 /** In the reach: the radius that a dive shows at least, and the one that a link opens on. */
@@ -41,9 +42,10 @@ export class Picker {
   }
 
   /** For a pick that came in the address: the first frame will bring it. */
-  expect(id: bigint): void {
-    this.player.look.pick = id;
-    this.linked = true;
+  expect(id: bigint | undefined): void {
+    if (id === undefined) this.clear();
+    this.player.restyle({ pick: id });
+    this.linked = id !== undefined;
   }
 
   async tap(x: number, y: number, fingerPixels: number): Promise<void> {
@@ -113,6 +115,7 @@ export class Picker {
 
   private show(picked: Picked | undefined): void {
     this.player.look.pick = picked?.id;
+    pick.record(picked?.id);
     this.view.picked = picked;
     this.view.invalidate();
     showCard(picked, this.player.look.why);
@@ -152,7 +155,7 @@ export class Picker {
     this.view.rig.fly(this.view.closeUp(radius, mark.axis), true);
   }
 
-  private surface(): void {
+  surface(): void {
     this.setDived(false);
     this.view.rig.fly(this.view.overview);
   }

@@ -2,6 +2,7 @@
 import { thisMachine } from "./device";
 import type { Engine } from "./engine/client";
 import type { Frame, Look, Universe, Wish } from "./engine/messages";
+import type { Clock, Timeline } from "./mode";
 
 export interface Audience {
   begun(universe: Universe): void;
@@ -25,7 +26,10 @@ const QUICK_SECONDS = 0.25;
 const LEAST_SECONDS = 0.1;
 const MOST_STEPS = 20;
 
-export class Player {
+/** In the scale factor. */
+const TIMELINE = { min: 0.05, max: 1, step: 0.005 };
+
+export class Player implements Clock {
   playing = false;
   speed = 1;
   universe?: Universe;
@@ -56,12 +60,27 @@ export class Player {
     return this.moment !== undefined || this.next?.cut === true;
   }
 
+  get timeline(): Timeline {
+    const value = Math.max(
+      this.moment ?? (this.next?.cut ? this.next.frame : this.frame)?.a ?? 0,
+      TIMELINE.min,
+    );
+    return { ...TIMELINE, value, spoken: `${(100 * value).toFixed(1)}% of its final size` };
+  }
+
   begin(wish: Wish, moment = 0): void {
     this.wish = wish;
     this.seek(moment);
   }
 
+  playOrPause(): void {
+    const playing = this.ended || !this.playing;
+    if (this.ended) this.seek(0);
+    this.playing = playing;
+  }
+
   seek(moment: number): void {
+    this.playing = false;
     this.moment = moment;
     this.stepsAsked = 0;
   }

@@ -9,6 +9,23 @@ export function element<T extends Element>(id: string, Type: new () => T): T {
 export const block = (id: string) => element(id, HTMLElement);
 export const button = (id: string) => element(id, HTMLButtonElement);
 
+export function make<Tag extends keyof HTMLElementTagNameMap>(
+  tag: Tag,
+  properties: Partial<HTMLElementTagNameMap[Tag]> = {},
+  ...children: (Node | string)[]
+): HTMLElementTagNameMap[Tag] {
+  const made = Object.assign(document.createElement(tag), properties);
+  made.append(...children);
+  return made;
+}
+
+/** Touches only what differs, so it can be called for every picture. True and false add and remove an attribute. */
+export function setAttributes(target: Element, attributes: Record<string, string | number | boolean>): void {
+  for (const [name, value] of Object.entries(attributes))
+    if (typeof value === "boolean") target.toggleAttribute(name, value);
+    else if (target.getAttribute(name) !== String(value)) target.setAttribute(name, String(value));
+}
+
 /** Leaves text that has not changed alone, so that a screen reader does not say it again. */
 export function write(target: Element | string, text: string): void {
   const node = typeof target === "string" ? block(target) : target;

@@ -1,9 +1,10 @@
 /** Links to wells. They are real addresses, so they can be copied or opened in another tab. */
 import type { Named } from "../engine/messages";
+import { address as pageAddress } from "../state/settings";
 import { write } from "./dom";
 
 function address(link: HTMLAnchorElement): void {
-  const query = new URLSearchParams(location.search);
+  const query = new URLSearchParams(pageAddress());
   query.set("pick", link.dataset.well ?? "");
   link.href = `?${query.toString()}`;
 }

@@ -1,6 +1,6 @@
 /** The level, seed and star count of the next universe. */
-import { ruleOf, wholeOf } from "../address";
 import type { Recipe } from "../engine/messages";
+import { recipe as settings } from "../state/universe";
 import { button, element } from "./dom";
 
 const NAMES = ["level", "seed", "stars"] as const;
@@ -17,7 +17,9 @@ export function showRecipe(recipe: Recipe): void {
 function checkFields(): void {
   for (const name of NAMES)
     field(name).setCustomValidity(
-      wholeOf(name, field(name).value) === undefined ? `Give ${ruleOf(name)}.` : "",
+      settings[name].format.parse(field(name).value) === undefined
+        ? `Give ${settings[name].format.rule}.`
+        : "",
     );
 }
 
@@ -25,8 +27,11 @@ export function onRecipe(begin: (change: Partial<Recipe>) => void): void {
   form().oninput = checkFields;
   form().onsubmit = (event) => {
     event.preventDefault();
-    const [level, seed, stars] = NAMES.map((name) => wholeOf(name, field(name).value));
-    begin({ level: Number(level), seed, stars: Number(stars) });
+    begin({
+      level: settings.level.format.parse(field("level").value),
+      seed: settings.seed.format.parse(field("seed").value),
+      stars: settings.stars.format.parse(field("stars").value),
+    });
   };
   button("another").onclick = () => {
     field("seed").value = String(Math.floor(RANDOM_SEEDS * Math.random()));

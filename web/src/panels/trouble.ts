@@ -37,5 +37,5 @@ export function showTrouble(trouble: keyof typeof TROUBLES, detail = ""): void {
 
 export function setTroubled(troubled: boolean): void {
   block("trouble").hidden = !troubled;
-  block("screen").inert = block("sky").inert = troubled;
+  block("screen").inert = block("skies").inert = troubled;
 }

@@ -46,6 +46,7 @@ export class View {
     this.renderer = new WebGLRenderer({ canvas, context });
     this.renderer.autoClear = this.renderer.sortObjects = false;
     this.rig = new Rig(canvas, letGo);
+    canvas.addEventListener("webglcontextrestored", () => this.invalidate());
   }
 
   /** A frame that another page embeds has no size while it is hidden, so no shot can be worked out. */
