@@ -10,6 +10,7 @@
 #include "halowell/measures.h"
 #include "halowell/scene.h"
 #include "halowell/status.h"
+#include "halowell/subhalos.h"
 #include "halowell/universe.h"
 #include "halowell/world.h"
 

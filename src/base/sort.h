@@ -29,6 +29,13 @@ static inline uint64_t hw_key_of(double value) {
     return key;
 }
 
+/* A sort key for a float of either sign. */
+static inline uint32_t hw_float_key(float value) {
+    uint32_t bits;
+    memcpy(&bits, &value, sizeof bits);
+    return bits >> 31 ? ~bits : bits | 1U << 31;
+}
+
 static inline double hw_double_of(uint64_t key) {
     double value;
     memcpy(&value, &key, sizeof value);

@@ -1,0 +1,132 @@
+#include "analysis/subhalos/unbinding.h"
+
+#include "analysis/subhalos/potential.h"
+#include "base/maths.h"
+#include "base/sort.h"
+
+/* A round removes at most a quarter of the particles, since the frame may still be far off. Until a round
+ * removes under a tenth, the frame is that of the deepest particles, so that a stream cannot drag it away
+ * from a core. A round that removes under a thousandth is the last. */
+enum { MOST_REMOVED_ONE_IN = 4, SETTLED_ONE_IN = 10, CONVERGED_ONE_IN = 1000 };
+
+typedef struct unbinder {
+    hw_sample sample;
+    hw_buffer phis, keys;
+} unbinder;
+
+static void free_unbinder(void *state) {
+    unbinder *self = state;
+    hw_buffer_free(&self->sample.buffer);
+    hw_buffer_free(&self->phis);
+    hw_buffer_free(&self->keys);
+}
+
+static const hw_workspace_state UNBINDER = {sizeof(unbinder), free_unbinder};
+
+typedef struct unbinding {
+    const hw_sample *sample;
+    hw_place *places;
+    size_t count; /* of those that are left, which come first */
+    float *phi, *energy;
+    hw_keyed *keys;
+} unbinding;
+
+static void find_frame(const unbinding *self, bool of_core, float velocity[3]) {
+    float *const *fields = self->sample->fields;
+    float deepest = of_core ? hw_greatest_size(self->phi, NULL, self->count) : 0;
+    double momentum[3] = {0}, total = 0;
+    for (size_t i = 0; i < self->count; i++) {
+        float depth = deepest > 0 ? self->phi[i] / deepest : 1;
+        double weight = fields[HW_SAMPLE_MASS][i] * depth * depth * depth * depth;
+        total += weight;
+        for (int axis = 0; axis < 3; axis++) momentum[axis] += weight * fields[HW_SAMPLE_VELOCITY + axis][i];
+    }
+    for (int axis = 0; axis < 3; axis++) velocity[axis] = total > 0 ? (float)(momentum[axis] / total) : 0;
+}
+
+/* Returns how many are unbound. */
+static size_t find_energies(const unbinding *self, bool of_core) {
+    float *const *velocities = self->sample->fields + HW_SAMPLE_VELOCITY, frame[3];
+    find_frame(self, of_core, frame);
+    size_t unbound = 0;
+    for (size_t i = 0; i < self->count; i++) {
+        float x = velocities[0][i] - frame[0], y = velocities[1][i] - frame[1],
+              z = velocities[2][i] - frame[2];
+        self->energy[i] = (x * x + y * y + z * z) / 2 - self->phi[i];
+        unbound += self->energy[i] >= 0;
+    }
+    return unbound;
+}
+
+static void swap_floats(float *values, size_t i, size_t j) {
+    float value = values[i];
+    values[i] = values[j];
+    values[j] = value;
+}
+
+/* Moves the particles with at least that energy to the end of those that are left. */
+static void remove_from(unbinding *self, float energy) {
+    for (size_t i = self->count; i-- > 0;) {
+        if (self->energy[i] < energy) continue;
+        size_t last = --self->count;
+        for (int field = 0; field < HW_SAMPLE_FIELDS; field++)
+            swap_floats(self->sample->fields[field], i, last);
+        swap_floats(self->phi, i, last);
+        swap_floats(self->energy, i, last);
+        hw_place place = self->places[i];
+        self->places[i] = self->places[last];
+        self->places[last] = place;
+    }
+}
+
+/* An energy that about a quarter of the particles exceed. */
+static float upper_quartile(const unbinding *self) {
+    enum { MOST_SAMPLED = 31 };
+    size_t count = HW_MIN(self->count, (size_t)MOST_SAMPLED);
+    for (size_t i = 0; i < count; i++) {
+        uint32_t index = (uint32_t)hw_part_start(self->count, i, count);
+        self->keys[i] = (hw_keyed){hw_float_key(self->energy[index]), index};
+    }
+    hw_sort_keyed(self->keys, count);
+    return self->energy[self->keys[count - 1 - count / MOST_REMOVED_ONE_IN].value];
+}
+
+static hw_bound order_by_energy(const unbinding *self) {
+    size_t deepest = 0;
+    for (size_t i = 0; i < self->count; i++) {
+        if (self->phi[i] > self->phi[deepest]) deepest = i;
+        self->keys[i] = (hw_keyed){hw_float_key(self->energy[i]), self->places[i]};
+    }
+    hw_bound bound = {self->count, self->places[deepest]};
+    hw_sort_keyed(self->keys, self->count);
+    for (size_t i = 0; i < self->count; i++) self->places[i] = self->keys[i].value;
+    return bound;
+}
+
+hw_status hw_unbind(hw_workspace *workspace, const hw_binding *binding, hw_members members, hw_bound *bound,
+                    hw_error *error) {
+    size_t fewest = HW_MAX(binding->min_bound, 1), room = hw_round_up(members.count, HW_MOST_LANES);
+    *bound = (hw_bound){0};
+    if (members.count < fewest) return HW_OK;
+    unbinder *kept = hw_workspace_get(workspace, &UNBINDER, error);
+    if (!kept) return HW_NO_MEMORY;
+    HW_TRY(hw_sample_gather(&kept->sample, binding, members, hw_workspace_compute(workspace).workers, error));
+    HW_TRY(hw_buffer_reserve(&kept->phis, room, 2 * sizeof(float), error));
+    HW_TRY(hw_buffer_reserve(&kept->keys, members.count, 2 * sizeof(hw_keyed), error));
+    float *phi = kept->phis.data;
+    unbinding self = {&kept->sample, members.places, members.count, phi, phi + room, kept->keys.data};
+    bool settled = false;
+    for (size_t before = 0; self.count >= fewest;) {
+        HW_TRY(hw_sample_phi(workspace, self.sample, self.count, before, phi, error));
+        before = self.count;
+        size_t unbound = find_energies(&self, !settled);
+        if (!settled && unbound <= before / SETTLED_ONE_IN) {
+            settled = true;
+            unbound = find_energies(&self, false);
+        }
+        remove_from(&self, unbound > before / MOST_REMOVED_ONE_IN ? fmaxf(upper_quartile(&self), 0) : 0);
+        if (settled && unbound <= before / CONVERGED_ONE_IN) break;
+    }
+    if (self.count >= fewest) *bound = order_by_energy(&self);
+    return HW_OK;
+}
