@@ -18,7 +18,7 @@ typedef struct hw_subhalos_def {
 
 /* Masses and radii are of its own bound particles, without those of the subhalos inside it. */
 typedef struct hw_subhalo {
-    int32_t halo;       /* the row of its friends-of-friends halo */
+    int32_t halo;       /* the row of its friends-of-friends halo; HW_NOBODY if a tracked one has none */
     int32_t parent;     /* the row of the subhalo that it is inside; HW_NOBODY for a central */
     bool central;       /* the main subhalo of its halo; the others are satellites */
     double position[3]; /* of the member with the lowest potential */
@@ -29,6 +29,15 @@ typedef struct hw_subhalo {
     double vmax, rmax;      /* the greatest circular velocity, and its radius */
     double half_mass_radius;
     double dark_mass, gas_mass, star_mass, black_hole_mass;
+    double star_half_mass_radius;
+    double star_mass_30kpc;     /* within 30 physical kpc; not a number if that length is unknown */
+    double velocity_dispersion; /* in one dimension */
+    double angular_momentum[3]; /* for a unit of mass, about the centre of mass; in physical lengths */
+
+    /* Only where subhalos are tracked through time. Otherwise the track is HW_NOBODY, and the rest are 0. */
+    int32_t track;
+    double peak_mass, peak_vmax; /* over its track's life */
+    double birth;                /* the scale factor, or without expansion the time, at which that began */
 } hw_subhalo;
 
 typedef struct hw_subhalos {
