@@ -54,6 +54,31 @@ HW_API hw_status hw_world_steer(hw_world *world, const hw_target *targets, size_
 HW_API hw_status hw_world_carry(hw_world *world, uint64_t carrier, const uint64_t *passengers, size_t count,
                                 hw_error *error);
 
+/* Moves the particles by one offset at once, and leaves their velocities as they are. It drags while a game
+ * is paused. */
+HW_API hw_status hw_world_displace(hw_world *world, const uint64_t *ids, size_t count, const double *offset,
+                                   hw_error *error);
+
+/* ---- Painting ---- */
+
+typedef struct hw_brush {
+    double from[3], to[3]; /* the ends of the stroke, in cells; it may run past the sides */
+    double radius;         /* in cells; the paint thins to nothing there */
+    size_t count;          /* of particles to add */
+    hw_kind kind;
+    double mass; /* of each */
+    /* A particle with a site or well within this many cells circles the one that pulls it hardest,
+     * anticlockwise. Any other is at rest. */
+    double orbit_within;
+} hw_brush;
+
+/* A dab at the origin, of radius 2, of 100 stars of mass 1 at rest. */
+HW_API hw_brush hw_brush_defaults(void);
+
+/* Scatters particles along a stroke on a sheet. Their ids follow the highest so far, from `first_id`. Orbits
+ * cost up to one force evaluation. */
+HW_API hw_status hw_world_paint(hw_world *world, const hw_brush *brush, uint64_t *first_id, hw_error *error);
+
 /* ---- Rules ---- */
 
 #define HW_GREATEST_RATE 1000.0

@@ -211,3 +211,16 @@ test("a world is freed by Symbol.dispose", () => {
   world[Symbol.dispose]();
   assert.throws(() => world.info(), /has been freed/);
 });
+
+test("a stroke is painted round a well, and displaced", () => {
+  const world = halowell.world({ size: [64, 64] });
+  world.add([{ id: 9, kind: "well", mass: 400, position: [20, 10] }]);
+  const first = world.paint({ from: [19, 20], to: [21, 20], radius: 1, count: 30, mass: 0, orbitWithin: 16 });
+  const ids = Array.from({ length: 30 }, (_, i) => first + BigInt(i));
+  assert.deepEqual([first, [...world.withinRectangle([18, 19], [22, 21], "star")]], [10n, ids]);
+  assert.ok(Math.abs(world.getVelocities(first)[0] / -Math.sqrt(400 / 10) - 1) < 0.15);
+  world.displace(ids, [0, 50]);
+  assert.deepEqual([...world.withinRectangle([18, 5], [22, 7])], ids);
+  assert.throws(() => world.paint({ to: [1, 1] }), /a list of 2 or 3 numbers/);
+  world.free();
+});

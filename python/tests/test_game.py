@@ -89,3 +89,13 @@ def test_a_universe_may_be_oblong_and_endless_and_gives_no_notice_again_after_a_
     run(loaded, 30)
     assert (loaded.notices(), loaded.endless) == (["the web stands"], True)
     assert loaded.a == 1
+
+
+def test_a_stroke_is_painted_and_displaced() -> None:
+    world = hw.World(field=(64, 64))
+    first = world.paint((10, 20), (30, 20), radius=1, count=50, kind="gas", mass=0.5)
+    ids = np.arange(first, first + 50)
+    assert world.within_rectangle((9, 19), (31, 21), "gas").tolist() == ids.tolist()
+    world.displace(ids, (0, 50))
+    assert world.within_rectangle((9, 5), (31, 7)).tolist() == ids.tolist()
+    assert world.masses().sum() == 25

@@ -28,7 +28,8 @@ hw_status hw_world_lay_out_scene(hw_world *world, hw_kinds bodies, hw_layout **l
     if (!state || !index) return HW_NO_MEMORY;
     *layout = &state->layout;
     double a = hw_world_scale_factor(world);
-    hw_animation animation = {world->clock.expanding ? a : world->clock.now / TIME_PER_LIFE,
+    hw_animation animation = {world->clock.expanding ? a + world->clock.overtime / TIME_PER_LIFE
+                                                     : world->clock.now / TIME_PER_LIFE,
                               (float)fmin(a / GROWN, 1)};
     state->sprites.star_count = 0;
     return hw_layout_build(*layout, &world->store, index, bodies, animation, error);

@@ -227,6 +227,21 @@ TEST(a_galaxy_is_carried_whole_across_a_universe) {
     hw_world_destroy(world);
 }
 
+TEST(passengers_share_a_throw_even_if_they_are_picked_up_again_before_a_step) {
+    sample field = field_under(HW_CLASSIC_LAW);
+    hw_world *world = world_from(&field);
+    const uint64_t well = 0, star = 1;
+    add_particle(world, particle_at(well, HW_WELL, (vector){10, 10}, 0));
+    add_particle(world, particle_at(star, HW_STAR, (vector){12, 10}, 0));
+    assert_ok(hw_world_carry(world, well, &star, 1, &last_error));
+    throw_at(world, well, (vector){5, 0});
+    assert_ok(hw_world_carry(world, well, &star, 1, &last_error));
+    throw_at(world, well, (vector){0, 2});
+    step_frames(world, 1);
+    assert_true(velocity_of(world, star).x == 0 && velocity_of(world, star).y == 2);
+    hw_world_destroy(world);
+}
+
 TEST(user_data_is_saved_and_survives_a_change_of_kind_and_costs_nothing_unless_it_is_used) {
     enum { COUNT = 1000 };
     uint64_t words[COUNT];
@@ -264,6 +279,7 @@ int main(void) {
         cmocka_unit_test(a_cosmology_has_no_seconds_of_play),
         cmocka_unit_test(an_endless_universe_goes_on_at_the_pace_that_it_had_reached),
         cmocka_unit_test(a_galaxy_is_carried_whole_across_a_universe),
+        cmocka_unit_test(passengers_share_a_throw_even_if_they_are_picked_up_again_before_a_step),
         cmocka_unit_test(
             user_data_is_saved_and_survives_a_change_of_kind_and_costs_nothing_unless_it_is_used),
     };

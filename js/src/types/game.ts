@@ -32,6 +32,22 @@ export interface Rules {
 /** What is left out stays as it is. `true` gives the defaults with every rate 1, and `false` with every rate 0. */
 export type RuleChanges = boolean | (Partial<Omit<Rules, "seed">> & { seed?: Id });
 
+/** A stroke of a brush on a sheet. */
+export interface Brush {
+  /** Its ends, in cells. It may run past the sides. Without `to` it is a dab. */
+  from: Point;
+  to?: Point;
+  /** In cells. The paint thins to nothing there. The default is 2. */
+  radius?: number;
+  /** Of particles to add. The default is 100. */
+  count?: number;
+  /** By default each is a star of mass 1. */
+  kind?: Kind;
+  mass?: number;
+  /** A particle with a site or well within this many cells circles the one that pulls it hardest. Any other is at rest. */
+  orbitWithin?: number;
+}
+
 export interface Neighbour {
   id: bigint;
   /** In cells, to its nearest image. */

@@ -1,10 +1,11 @@
-/** Adding many particles from an array for each field. */
-import { HW_STAR } from "../../modules/binding.js";
+/** Adding many particles, from an array for each field or with a brush. */
+import { HW_STAR, type Pointer } from "../../modules/binding.js";
 import type { Bridge } from "../core/bridge.js";
 import { checkId, checkKeys, checkLength, checkNumbers, HalowellError, placeOf, refuse } from "../errors.js";
 import type { Handle } from "../core/handle.js";
 import { bitsOf, namesOf } from "../core/records.js";
 import type { Id, Kind, Rule } from "../types/common.js";
+import type { Brush } from "../types/game.js";
 
 /** One for each particle, or one for all. */
 type Each<T> = ArrayLike<T> | T;
@@ -75,6 +76,13 @@ function isForAll(name: string, value: unknown): boolean {
   return name === "exempt" ? !Array.isArray((value as unknown[] | null)?.[0]) : typeof value !== "object";
 }
 
+function attemptForId(core: Bridge, call: (id: Pointer, error: Pointer) => number): bigint {
+  return core.lend(BigUint64Array.BYTES_PER_ELEMENT, (id) => {
+    core.attempt((error) => call(id, error));
+    return core.view().getBigUint64(id, true);
+  });
+}
+
 export function addCrowd(world: Handle, crowd: Crowd): bigint {
   const { core, dimensions } = world;
   const given: Record<string, unknown> = {
@@ -103,10 +111,21 @@ export function addCrowd(world: Handle, crowd: Crowd): bigint {
   }
   return core.lendCopies(arrays, (pointers) =>
     core.records.batch.lend({ count, model, ...pointers }, (batch) =>
-      core.lend(BigUint64Array.BYTES_PER_ELEMENT, (firstId) => {
-        core.attempt((error) => core.calls._hw_world_add_arrays(world.pointer, batch, firstId, error));
-        return core.view().getBigUint64(firstId, true);
-      }),
+      attemptForId(core, (firstId, error) =>
+        core.calls._hw_world_add_arrays(world.pointer, batch, firstId, error),
+      ),
     ),
   );
+}
+
+export function paint(world: Handle, brush: Brush): bigint {
+  const { core } = world;
+  const { from, to = from, ...fields } = checkKeys(brush, core.records.brush.names);
+  return core.records.brush.lend({}, (def) => {
+    core.calls._hw_brush_defaults(def);
+    core.records.brush.write(def, { ...fields, from: world.place(from), to: world.place(to) });
+    return attemptForId(core, (firstId, error) =>
+      core.calls._hw_world_paint(world.pointer, def, firstId, error),
+    );
+  });
 }

@@ -3,7 +3,7 @@ import type { Pointer } from "../../modules/binding.js";
 import { checkId, checkIds, checkKeys, checkNumber, checkNumbers, refuse } from "../errors.js";
 import type { Ids, PathOptions, Vectors } from "../types/game.js";
 import type { Handle } from "../core/handle.js";
-import type { Id } from "../types/common.js";
+import type { Id, Point } from "../types/common.js";
 
 const MOST_POINTS = 1e6;
 
@@ -73,6 +73,16 @@ export function carry(world: Handle, carrier: Id, passengers: Ids): void {
   const [id, list] = [checkId("the carrier", carrier), checkIds(passengers)];
   core.lendCopy(list, (at) =>
     core.attempt((error) => core.calls._hw_world_carry(world.pointer, id, at, list.length, error)),
+  );
+}
+
+export function displace(world: Handle, ids: Ids, offset: Point): void {
+  const { core } = world;
+  const list = checkIds(ids);
+  core.lendCopy(list, (at) =>
+    core.lendCopy(world.place(offset), (by) =>
+      core.attempt((error) => core.calls._hw_world_displace(world.pointer, at, list.length, by, error)),
+    ),
   );
 }
 

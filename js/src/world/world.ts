@@ -2,13 +2,22 @@
 import { HW_STAR, type Pointer } from "../../modules/binding.js";
 import type { Bridge } from "../core/bridge.js";
 import { splitCosmology } from "./cosmology.js";
-import { addCrowd, type Crowd } from "./crowd.js";
+import { addCrowd, type Crowd, paint } from "./crowd.js";
 import { checkId, checkIds, checkLength, checkList, checkNumber, checkWhole, refuse } from "../errors.js";
 import { GalaxyIndex } from "./galaxy-index.js";
-import type { Ids, Kinds, Neighbour, PathOptions, RuleChanges, Rules, Vectors } from "../types/game.js";
+import type {
+  Brush,
+  Ids,
+  Kinds,
+  Neighbour,
+  PathOptions,
+  RuleChanges,
+  Rules,
+  Vectors,
+} from "../types/game.js";
 import type { Handle } from "../core/handle.js";
 import { findHalos, findMassFunction, measurePower } from "./measures.js";
-import { carry, findPath, getVelocities, push, steer } from "./motion.js";
+import { carry, displace, findPath, getVelocities, push, steer } from "./motion.js";
 import type * as physical from "../types/physical.js";
 import { namesOf } from "../core/records.js";
 import { findInRectangle, findNearest, findWithin } from "./search.js";
@@ -115,6 +124,11 @@ export class World {
     return addCrowd(this.handle, crowd);
   }
 
+  /** Scatters new particles along a stroke on a sheet, and returns the first of their ids. */
+  paint(brush: Brush): bigint {
+    return paint(this.handle, brush);
+  }
+
   change(batch: Iterable<ParticleFields>): void {
     const particles = batchOf(batch);
     this.withParticles(checkIds(particles.map(({ id }) => id)), (at) => {
@@ -174,6 +188,11 @@ export class World {
   /** Makes the carrier kinematic. Until it is let go, its passengers get every change in its velocity. */
   carry(carrier: Id, passengers: Ids): void {
     carry(this.handle, carrier, passengers);
+  }
+
+  /** Moves particles by one offset at once, and leaves their velocities as they are. */
+  displace(ids: Ids, offset: Point): void {
+    displace(this.handle, ids, offset);
   }
 
   /** The ids of the particles that are at most `radius` from the centre, in rising order. */

@@ -84,6 +84,41 @@ class Game(Stage):
         with self._open() as world:
             call(lib.hw_world_carry, world, int(own), pointer(listed), len(listed))
 
+    def displace(self, ids: ArrayLike, offset: ArrayLike) -> None:
+        """Moves particles by one offset at once, and leaves their velocities as they are."""
+        listed, by = arrays.ids_of(ids), arrays.point_of(offset, self.dimensions)
+        with self._open() as world:
+            call(lib.hw_world_displace, world, pointer(listed), len(listed), pointer(by))
+
+    def paint(
+        self,
+        start: ArrayLike,
+        end: ArrayLike | None = None,
+        *,
+        radius: float | None = None,
+        count: int | None = None,
+        kind: str | None = None,
+        mass: float | None = None,
+        orbit_within: float | None = None,
+    ) -> int:
+        """Scatters new particles along a stroke on a sheet, and returns the first of their ids.
+
+        One with a site or well within `orbit_within` cells circles the one that pulls it hardest.
+        """
+        ends = {"from": start, "to": start if end is None else end}
+        brush = struct(
+            "hw_brush",
+            lib.hw_brush_defaults(),
+            radius=radius,
+            count=count,
+            kind=None if kind is None else choice("kind", kind, KINDS),
+            mass=mass,
+            orbit_within=orbit_within,
+            **{name: arrays.point_of(point, self.dimensions)[0].tolist() for name, point in ends.items()},
+        )
+        with self._open() as world:
+            return int(result("uint64_t", lib.hw_world_paint, world, brush))
+
     def within(self, centre: ArrayLike, radius: float, kinds: Kinds | None = None) -> Ids:
         """The ids of the particles that are at most `radius` from the centre, in rising order."""
         return self._find(lib.hw_world_within, centre, radius, _bits(kinds))

@@ -1,10 +1,12 @@
-/* Moving particles by hand: velocities, impulses, targets and passengers. The ids may be a query's result, so
- * nothing here uses the world's buffer for queries. */
+/* Moving particles by hand: velocities, impulses, targets, passengers and offsets. The ids may be a query's
+ * result, so nothing here uses the world's buffer for queries. */
 #include <inttypes.h>
 
+#include "api/analyses/search.h"
 #include "api/points.h"
 #include "api/universe.h"
 #include "base/sort.h"
+#include "game/motion/steering.h"
 #include "particles/edit/edits.h"
 #include "particles/ids.h"
 
@@ -191,6 +193,8 @@ hw_status hw_world_carry(hw_world *world, uint64_t carrier, const uint64_t *pass
     for (size_t i = 0; i < count; i++) ((hw_keyed *)scratch)[i].key = passengers[i];
     const uint64_t *sorted = hw_sort_to_keys(scratch, count);
 
+    /* Passengers who change carriers before the next step would otherwise miss a throw. */
+    hw_stepper_velocities_changed(&world->stepper, hw_steering_pass_on(controls, &world->store));
     hw_controls_clear(controls, carrier, HW_IS_CARRIER);
     hw_controls_tidy(controls);
     hw_control *control = hold(world, controls, carrier, HW_IS_CARRIER);
@@ -201,4 +205,19 @@ hw_status hw_world_carry(hw_world *world, uint64_t carrier, const uint64_t *pass
         if (sorted[i] != carrier) hw_controls_set(controls, sorted[i], flags)->carrier = carrier;
     }
     return HW_OK;
+}
+
+hw_status hw_world_displace(hw_world *world, const uint64_t *ids, size_t count, const double *offset,
+                            hw_error *error) {
+    double by[3];
+    hw_buffer batch = {0};
+    HW_TRY(hw_world_read_point(world, offset, "the offset", by, error));
+    HW_TRY(hw_buffer_reserve(&batch, count, sizeof(hw_particle), error));
+    hw_particle *particles = batch.data;
+    hw_status status = hw_world_get(world, ids, count, particles, error);
+    for (size_t i = 0; i < count && status == HW_OK; i++)
+        for (int axis = 0; axis < 3; axis++) particles[i].position[axis] += by[axis];
+    if (status == HW_OK) status = hw_world_set(world, particles, count, error);
+    hw_buffer_free(&batch);
+    return status;
 }

@@ -85,14 +85,19 @@ static hw_kinds carry(const hw_controls *controls, hw_control *carrier, hw_store
     return changed;
 }
 
-hw_kinds hw_steering_before_step(hw_controls *controls, hw_store *store, double seconds, double drift) {
+hw_kinds hw_steering_pass_on(hw_controls *controls, hw_store *store) {
     hw_kinds changed = 0;
-    HW_FOR_CONTROLS(control, controls)
-    if (control->flags & HW_HAS_TARGET && drift > 0) changed |= aim(control, store, seconds, drift);
     HW_FOR_CONTROLS(control, controls)
     if (control->flags & HW_IS_CARRIER) changed |= carry(controls, control, store);
     hw_controls_tidy(controls);
     return changed;
+}
+
+hw_kinds hw_steering_before_step(hw_controls *controls, hw_store *store, double seconds, double drift) {
+    hw_kinds changed = 0;
+    HW_FOR_CONTROLS(control, controls)
+    if (control->flags & HW_HAS_TARGET && drift > 0) changed |= aim(control, store, seconds, drift);
+    return changed | hw_steering_pass_on(controls, store);
 }
 
 void hw_steering_after_step(hw_controls *controls, double seconds) {
