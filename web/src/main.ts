@@ -19,6 +19,9 @@ addEventListener("unhandledrejection", (event) => {
   explain(event.reason);
 });
 
+addEventListener("vite:preloadError", () => showTrouble("download"));
+document.body.dataset.started = "true";
+
 const canvas = element("sky", HTMLCanvasElement);
 const context = canvas.getContext("webgl2", { alpha: false, antialias: false, depth: false });
 if (

@@ -3,7 +3,9 @@ import type { Mode } from "./mode";
 import { Bar } from "./panels/bar";
 import { block, button } from "./panels/dom";
 import { Drawer } from "./panels/drawer";
+import { listenForTerms } from "./panels/guide";
 import { showNotice } from "./panels/notices";
+import { copyLink } from "./panels/sharing";
 import { showProgress } from "./panels/status";
 import { mode, type ModeName, MODES, navigate, observe } from "./state/settings";
 import { Watch } from "./watch";
@@ -18,6 +20,26 @@ const MAKERS: Record<ModeName, (page: Page) => Promise<Mode>> = {
   volume: (page) => Promise.resolve(page.watch),
 };
 
+/** The sky's keys work without its being clicked first, wherever the focus has no use for them. */
+function passToSky(event: KeyboardEvent): void {
+  const { target, key } = event;
+  if (!(target instanceof Element) || event.ctrlKey || event.metaKey || event.altKey) return;
+  const wanted = /^(Arrow.*|[-+=])$/.test(key)
+    ? target.matches("body, :is(header, footer) button")
+    : target === document.body && (key === "Enter" || key === " ");
+  const sky = [...block("skies").querySelectorAll("canvas")].find(({ clientWidth }) => clientWidth > 0);
+  if (!wanted || !sky) return;
+  event.preventDefault();
+  sky.focus();
+  sky.dispatchEvent(new KeyboardEvent("keydown", event));
+}
+
+/** Phones draw no scroll bar, so whatever has more below its edge says so. */
+function signScrolling(): void {
+  for (const list of document.querySelectorAll(".scrolls"))
+    list.toggleAttribute("data-more", list.scrollHeight - list.scrollTop - list.clientHeight > 4);
+}
+
 export class Page {
   readonly drawer = new Drawer();
   private readonly bar = new Bar(() => this.current?.clock);
@@ -31,9 +53,12 @@ export class Page {
   ) {
     for (const name of MODES) button(`mode-${name}`).onclick = () => navigate(() => mode.set(name));
     button("whole").onclick = () => this.current?.showWhole();
-    addEventListener("keydown", ({ key }) => {
-      if (key !== "Escape") return;
-      if (this.drawer.isOpen) this.drawer.setOpen(false);
+    button("copy-link").onclick = copyLink;
+    listenForTerms();
+    addEventListener("keydown", (event) => {
+      if (document.querySelector("dialog[open]")) return;
+      if (event.key !== "Escape") passToSky(event);
+      else if (this.drawer.isOpen) this.drawer.setOpen(false);
       else this.current?.escape();
     });
     addEventListener("dragover", (event) => event.preventDefault());
@@ -83,10 +108,10 @@ export class Page {
     this.current = undefined;
     for (const other of MODES) button(`mode-${other}`).ariaPressed = String(other === name);
     showProgress("Loading…");
+    block("key").replaceChildren();
     const made = await this.modeOf(name);
     if (mode.value !== name || this.isEntered()) return;
     document.body.dataset.mode = name;
-    block("key").replaceChildren();
     this.current = made;
     made.enter();
   }
@@ -99,6 +124,7 @@ export class Page {
   private tick(now: number, before: number): void {
     this.current?.tick(Math.min(Math.max(now - before, 0) / 1000, LONGEST_TICK_SECONDS));
     this.bar.update();
+    signScrolling();
     requestAnimationFrame((next) => this.tick(next, now));
   }
 }

@@ -1,14 +1,16 @@
 /** Time. The view blends two frames while the worker makes the next, so it never waits for a step. */
-import { thisMachine } from "./device";
+import { thisMachine, wantsStillness } from "./device";
 import type { Engine } from "./engine/client";
 import type { Frame, Look, Universe, Wish } from "./engine/messages";
 import type { Clock, Timeline } from "./mode";
 
 export interface Audience {
+  /** Just before its first frame arrives, so that the last universe stays on the screen until then. */
   begun(universe: Universe): void;
   /** The blend now runs toward this frame. After a `cut` it does not follow from the last. */
   arrived(frame: Frame, cut: boolean): void;
-  seeking(reached: number, wanted: number): void;
+  /** With the part of the work that is done, if that is known. */
+  waiting(words: string, part?: number): void;
   noticed(notice: string): void;
 }
 
@@ -16,7 +18,6 @@ interface Arrival {
   frame: Frame;
   cut: boolean;
   seconds: number;
-  notices: string[];
 }
 
 /** A blend that is not the universe's own motion, or that something is waiting behind. */
@@ -26,23 +27,33 @@ const QUICK_SECONDS = 0.25;
 const LEAST_SECONDS = 0.1;
 const MOST_STEPS = 20;
 
+/** A frame that takes longer than this is said to be late. */
+const LATE_MILLISECONDS = 4000;
+
 /** In the scale factor. */
 const TIMELINE = { min: 0.05, max: 1, step: 0.005 };
+
+const percent = (a: number) => `${(100 * a).toFixed()}%`;
 
 export class Player implements Clock {
   playing = false;
   speed = 1;
+  /** These two are what the screen shows. The worker may be further on. */
   universe?: Universe;
   frame?: Frame;
   /** From 0, at the frame before, to 1. */
   blend = 1;
-  readonly look: Look = { coloring: "density", pick: undefined, why: false, census: false };
+  readonly look: Look = { coloring: "density", flagged: [], pick: undefined, why: false, census: false };
 
   private seconds = QUICK_SECONDS;
   private next?: Arrival;
   private busy = false;
   private quiet = false;
+  /** How many of the frame's notices have been shown. It is infinite until a new universe is at its moment. */
+  private told = Infinity;
   private wish?: Wish;
+  /** The worker's universe, until its first frame is shown. */
+  private coming?: Universe;
   private moment?: number;
   private stepsAsked = 0;
   private stale = false;
@@ -60,17 +71,24 @@ export class Player implements Clock {
     return this.moment !== undefined || this.next?.cut === true;
   }
 
+  /** Whether the screen has all that was asked for. */
+  get idle(): boolean {
+    return !(this.busy || this.next || this.stale || this.seeking || this.stepsAsked > 0 || this.blend < 1);
+  }
+
   get timeline(): Timeline {
-    const value = Math.max(
-      this.moment ?? (this.next?.cut ? this.next.frame : this.frame)?.a ?? 0,
-      TIMELINE.min,
-    );
+    const heading = this.moment ?? (this.next?.cut ? this.next.frame : this.frame)?.a ?? 0;
+    const value = Math.max(heading, TIMELINE.min);
     return { ...TIMELINE, value, spoken: `${(100 * value).toFixed(1)}% of its final size` };
   }
 
   begin(wish: Wish, moment = 0): void {
     this.wish = wish;
+    this.next = undefined;
+    this.told = Infinity;
     this.seek(moment);
+    const size = wish.stars === undefined ? "" : ` of ${wish.stars.toLocaleString("en")} particles`;
+    this.audience.waiting(`Making a universe${size}…`);
   }
 
   playOrPause(): void {
@@ -98,7 +116,7 @@ export class Player implements Clock {
 
   setQuiet(quiet: boolean): void {
     this.quiet = quiet;
-    this.stale ||= !quiet;
+    this.tell();
   }
 
   /** Returns whether the picture has changed. */
@@ -108,64 +126,87 @@ export class Player implements Clock {
     this.blend += elapsed / (hurried ? Math.min(this.seconds, QUICK_SECONDS) : this.seconds);
     const arrival = this.blend >= 1 ? this.next : undefined;
     if (arrival) this.show(arrival, before < 1 ? ((this.blend - 1) * this.seconds) / arrival.seconds : 0);
-    this.blend = Math.min(this.blend, 1);
+    this.blend = !this.playing && wantsStillness() ? 1 : Math.min(this.blend, 1);
     if (!this.busy && !this.next) void this.work(elapsed);
     return before < 1 || arrival !== undefined;
   }
 
-  private show({ frame, cut, seconds, notices }: Arrival, blend: number): void {
+  private show({ frame, cut, seconds }: Arrival, blend: number): void {
     this.next = undefined;
     this.frame = frame;
     this.seconds = seconds;
     this.blend = blend;
+    if (this.coming) this.audience.begun((this.universe = this.coming));
+    this.coming = undefined;
     this.audience.arrived(frame, cut);
-    for (const notice of notices) this.audience.noticed(notice);
+    this.tell();
+  }
+
+  /** Going back takes back the notices after that moment. Those before it stay told, or stay held. */
+  private tell(): void {
+    if (!this.frame || this.seeking) return;
+    const { notices } = this.frame;
+    if (!this.quiet) for (const notice of notices.slice(this.told)) this.audience.noticed(notice);
+    this.told = this.quiet ? Math.min(this.told, notices.length) : notices.length;
   }
 
   private async work(elapsed: number): Promise<void> {
+    if (this.moment !== undefined) await this.occupy(this.travel());
+    else if (this.playing && !this.ended) await this.occupy(this.fetch(this.stride(elapsed), false));
+    else if (this.stepsAsked > 0 || this.stale) await this.occupy(this.fetch(this.stepsAsked, false));
+  }
+
+  private async occupy(task: Promise<void>): Promise<void> {
     this.busy = true;
-    if (this.moment !== undefined) await this.travel();
-    else if (this.playing && !this.ended) await this.fetch(this.stride(elapsed), false);
-    else if (this.stepsAsked > 0 || this.stale) await this.fetch(this.stepsAsked, false);
+    await task;
     this.busy = false;
   }
 
+  /** Goes a part of the way to the moment. */
   private async travel(): Promise<void> {
-    // Notices from before the moment that is gone back to are old news.
-    let anew = false;
-    while (this.moment !== undefined) {
-      const { wish } = this;
-      this.wish = undefined;
-      if (wish) this.audience.begun((this.universe = await this.engine.call("begin", wish, thisMachine())));
-      const wanted = this.moment;
-      anew ||= wish !== undefined || wanted < (this.frame?.a ?? 0);
-      const reached = await this.engine.call("seek", wanted);
-      if (reached !== undefined) this.audience.seeking(reached, wanted);
-      else if (this.moment === wanted && this.isSettled()) break;
+    const { wish } = this;
+    this.wish = undefined;
+    if (wish) {
+      this.coming = await this.engine.call("begin", wish, thisMachine());
+      this.stale = true;
     }
-    const arrivedAt = this.moment;
-    if (anew) await this.engine.call("notices", false);
-    await this.fetch(0, true);
-    if (this.moment === arrivedAt && this.isSettled()) this.moment = undefined;
+    while (this.moment !== undefined && !this.isSuperseded()) {
+      const wanted = this.moment;
+      const reached = await this.engine.call("seek", wanted);
+      if (this.isSuperseded()) return;
+      if (reached !== undefined)
+        this.audience.waiting(
+          `Travelling · ${percent(reached)}, on the way to ${percent(wanted)}`,
+          reached / wanted,
+        );
+      else if (this.moment !== wanted) continue;
+      // A new universe or a new look is shown on the way, so that the sky is neither black nor out of date.
+      if (reached !== undefined && !this.stale) continue;
+      await this.fetch(0, true);
+      if (reached === undefined && this.moment === wanted && !this.isSuperseded()) this.moment = undefined;
+      return;
+    }
   }
 
-  /** Whether no new universe was asked for during the last wait. */
-  private isSettled(): boolean {
-    return this.wish === undefined;
+  /** Whether another universe was asked for during the last wait. */
+  private isSuperseded(): boolean {
+    return this.wish !== undefined;
   }
 
   private async fetch(steps: number, cut: boolean): Promise<void> {
     this.stale = false;
-    this.stepsAsked = 0;
+    this.stepsAsked -= Math.min(steps, this.stepsAsked);
     const asked = performance.now();
+    const late = setTimeout(() => this.audience.waiting("Working out the next moment…"), LATE_MILLISECONDS);
     const frame = await this.engine.call("frame", steps, { ...this.look });
-    const notices = await this.engine.call("notices", this.quiet);
+    clearTimeout(late);
+    if (this.isSuperseded()) return;
     // A machine that cannot keep up plays more slowly, and does not stutter.
     const seconds = Math.max(
       this.secondsBetween(this.frame?.a ?? 0, frame.a),
       (performance.now() - asked) / 1000,
     );
-    this.next = { frame, cut, notices, seconds: cut || steps === 0 ? QUICK_SECONDS : seconds };
+    this.next = { frame, cut, seconds: cut || steps === 0 ? QUICK_SECONDS : seconds };
   }
 
   private secondsBetween(from: number, to: number): number {

@@ -1,23 +1,29 @@
 /** The mode in which the game's universe lives its life. It joins the engine, the view and the panels. */
 import { presetForScreen } from "./device";
 import { Engine } from "./engine/client";
-import type { Frame, Recipe, Universe, Wish } from "./engine/messages";
+import type { Flag, Frame, Recipe, Universe, Wish } from "./engine/messages";
 import { listen } from "./gestures";
 import type { Mode } from "./mode";
-import { block } from "./panels/dom";
+import { block, setAttributes } from "./panels/dom";
 import type { Drawer } from "./panels/drawer";
-import { GalaxyList } from "./panels/galaxy-list";
-import { onWellLink, readdressLinks } from "./panels/links";
-import { showMassFunction } from "./panels/mass-function";
+import { mount } from "./panels/mount";
+import guide from "./panels/universe/guide.html?raw";
+import { Hover } from "./panels/hover";
+import { onWellLink } from "./panels/universe/links";
+import { showMassFunction } from "./panels/universe/mass-function";
 import { showNotice } from "./panels/notices";
-import { onRecipe, showRecipe } from "./panels/recipe-form";
-import { onSave } from "./panels/saving";
+import { closeOpening, offerOpening } from "./panels/universe/opening";
+import { onRecipe, showRecipe } from "./panels/universe/recipe-form";
+import { offerToSave } from "./panels/universe/saving";
+import { showSkyKey } from "./panels/universe/sky-key";
 import { showProgress, showStatus } from "./panels/status";
+import { WellList } from "./panels/universe/well-list";
 import { Picker } from "./picker";
 import { type Audience, Player } from "./player";
 import { bind } from "./state/bind";
-import { navigate, observe } from "./state/settings";
+import { mode, navigate, observe } from "./state/settings";
 import * as settings from "./state/universe";
+import { Framing } from "./view/framing";
 import { View } from "./view/view";
 
 const RECIPE_NAMES = Object.keys(settings.recipe) as (keyof Recipe)[];
@@ -36,7 +42,11 @@ export class Watch implements Mode, Audience {
   readonly clock = this.player;
   readonly view: View;
   readonly picker: Picker;
-  private readonly list = new GalaxyList();
+  private readonly list = new WellList();
+  private readonly hover = new Hover(async (spot) => {
+    const aim = this.player.frame && !this.player.seeking ? this.view.rig.aimAt(spot) : undefined;
+    return aim && this.engine.call("name", aim);
+  });
 
   constructor(
     canvas: HTMLCanvasElement,
@@ -44,69 +54,88 @@ export class Watch implements Mode, Audience {
     private readonly drawer: Drawer,
   ) {
     const { engine, player } = this;
-    const view = (this.view = new View(canvas, context, block("clear"), () => this.picker.follow(false)));
+    const framing = new Framing(block("clear"), block("crosshair"));
+    const view = (this.view = new View(canvas, context, framing, () => this.picker.follow(false)));
     const picker = (this.picker = new Picker(engine, player, view, drawer));
-    listen(canvas, block("clear"), {
-      tap: (x, y, finger) => void picker.tap(x, y, finger),
+    listen(canvas, block("crosshair"), {
+      tap: (spot) => void picker.tap(spot),
+      hover: (spot) => this.hover.moveTo(spot),
       zoom: (factor) => view.rig.zoom(factor),
       playOrPause: () => player.playOrPause(),
-      escape: () => undefined,
     });
     onWellLink((id) => void picker.visit(id));
-    onSave(player, view, engine);
     onRecipe(({ level, seed, stars }) => {
-      picker.clear();
       navigate(() => {
         settings.recipe.level.set(level);
         settings.recipe.seed.set(seed);
         settings.recipe.stars.set(stars);
         settings.moment.set(undefined);
+        settings.pick.set(undefined);
       });
     });
 
+    mount("watch play", guide);
     bind("speed", settings.speed);
     bind("coloring", settings.coloring);
     bind("scaffold", settings.scaffold);
+    bind("mark-satellites", settings.markSatellites);
+    bind("mark-empty", settings.markEmpty);
     bind("quiet", settings.quiet);
     observe([settings.speed], () => (player.speed = settings.speed.value));
-    observe([settings.coloring], () => player.restyle({ coloring: settings.coloring.value }));
-    observe([settings.scaffold], () => view.showScaffold(settings.scaffold.value));
+    observe([settings.coloring, settings.scaffold, settings.markSatellites, settings.markEmpty], () =>
+      this.restyle(),
+    );
     observe([settings.quiet], () => player.setQuiet(settings.quiet.value));
-    observe([...Object.values(settings.recipe), settings.moment], () => this.begin());
     observe([settings.pick], () => picker.expect(settings.pick.value));
+    observe([...Object.values(settings.recipe), settings.moment], () => this.begin());
+    if (settings.pick.value === undefined) offerOpening();
   }
 
   /** Starts the universe of the settings anew. A link to a moment waits there, so that everyone sees the same. */
   begin(): void {
     this.player.begin(wishOfSettings(), settings.moment.value);
     this.player.playing = settings.moment.value === undefined;
+    this.picker.expect(settings.pick.value);
   }
 
   enter(): void {
-    if (this.player.frame) showStatus(this.player.frame.epoch);
-    this.view.invalidate();
+    if (this.player.frame && !this.player.seeking) showStatus(this.player.frame.epoch);
+    this.restyle();
   }
 
   leave(): void {
     this.player.playing = false;
+    closeOpening();
+    if (!this.isShown) this.picker.clear();
   }
 
   tick(elapsed: number): void {
     const { player, view } = this;
     if (!view.hasSize) return;
-    if (this.drawer.isOpen && !player.look.census) player.restyle({ census: true });
+    if (this.drawer.isOpen && !player.look.census) {
+      closeOpening();
+      player.restyle({ census: true });
+    }
     player.look.census = this.drawer.isOpen;
     if (player.tick(elapsed)) view.invalidate();
-    view.update(elapsed, player.blend);
+    const drew = view.update(elapsed, player.blend);
+    if (drew) {
+      this.hover.invalidate();
+      block("key").style.setProperty("--bearing", `${view.rig.shot.bearing.toFixed(2)}rad`);
+    }
+    void this.hover.update();
+    if (player.seeking) this.recordMoment();
+    setAttributes(block("sky"), { "aria-busy": String(drew || !player.idle) });
     // A banner whose count changes with every step is not for reading aloud.
     block("banner").ariaLive = player.playing && !player.ended ? "off" : "polite";
   }
 
   showWhole(): void {
-    this.picker.surface();
+    this.picker.showWhole();
   }
 
   escape(): void {
+    closeOpening();
     this.picker.clear();
   }
 
@@ -118,25 +147,42 @@ export class Watch implements Mode, Audience {
   }
 
   arrived(frame: Frame, cut: boolean): void {
-    showStatus(frame.epoch);
+    const { universe, seeking } = this.player;
+    this.recordMoment();
+    if (!seeking && this.isShown) showStatus(frame.epoch);
     this.view.receive(frame, cut);
     this.picker.receive(frame);
-    if (!this.player.seeking) settings.moment.record(Number(frame.a.toFixed(3)));
+    if (universe) offerToSave(universe, frame, this.view);
     if (frame.census) {
       showMassFunction(frame.census);
-      this.list.show(frame.census.galaxies);
+      this.list.show(frame.census.wells);
     }
-    readdressLinks();
   }
 
-  seeking(reached: number, wanted: number): void {
-    showProgress(
-      `Travelling · ${(100 * reached).toFixed()}%, on the way to ${(100 * wanted).toFixed()}%`,
-      reached / wanted,
-    );
+  waiting(words: string, part?: number): void {
+    if (this.isShown) showProgress(words, part);
   }
 
   noticed(notice: string): void {
     showNotice(notice);
+  }
+
+  /** The worker may finish a task after another mode has taken the page. */
+  private get isShown(): boolean {
+    return settings.moment.modes.includes(mode.value);
+  }
+
+  private recordMoment(): void {
+    settings.moment.record(Number(this.player.timeline.value.toFixed(3)));
+  }
+
+  private restyle(): void {
+    const coloring = settings.coloring.value;
+    const flagged: Flag[] = [];
+    if (settings.markSatellites.value) flagged.push("satellite");
+    if (settings.markEmpty.value) flagged.push("empty");
+    this.player.restyle({ coloring, flagged });
+    this.view.showScaffold(settings.scaffold.value);
+    showSkyKey(coloring, settings.scaffold.value, flagged);
   }
 }

@@ -15,6 +15,8 @@ type Call<Method> = Extract<Method, (...args: never) => unknown>;
 /** `S` is the service that the worker was given by `serve`. */
 export class Engine<S = Service> {
   private readonly waiting: ((reply: Reply) => void)[] = [];
+  /** A worker whose script has failed answers nothing, so every call from then on gets this. */
+  private broken?: Reply;
 
   constructor(
     private readonly worker = new Worker(new URL("./worker.ts", import.meta.url), { type: "module" }),
@@ -23,7 +25,8 @@ export class Engine<S = Service> {
     this.worker.onerror = (event) => {
       event.preventDefault();
       // A script that did not load gives a bare event.
-      this.waiting.shift()?.({ failure: event.message ? "other" : "download", message: event.message });
+      this.broken = { failure: event.message ? "other" : "download", message: event.message };
+      for (const answer of this.waiting.splice(0)) answer(this.broken);
     };
   }
 
@@ -32,7 +35,7 @@ export class Engine<S = Service> {
     ...args: Parameters<Call<S[Method]>>
   ): Promise<ReturnType<Call<S[Method]>>> {
     this.worker.postMessage({ method, args } satisfies Request);
-    const reply = await new Promise<Reply>((resolve) => this.waiting.push(resolve));
+    const reply = this.broken ?? (await new Promise<Reply>((resolve) => this.waiting.push(resolve)));
     if ("failure" in reply) throw new EngineError(reply.failure, reply.message);
     return reply.value as ReturnType<Call<S[Method]>>;
   }

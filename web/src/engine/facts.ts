@@ -1,20 +1,23 @@
 /** What the card and the drawer show, gathered from the index. */
-import type { Galaxy, Halowell, Mark, World } from "halowell";
+import type { Galaxy, Halowell, LifeEvent, Mark, World } from "halowell";
 
-import type { Census, Entry, Picked } from "./messages";
+import type { Census, Entry, Look, Picked, ShownMark } from "./messages";
 
-/** The well that this one has merged into, or itself. */
-export function heirOf(world: World, id: bigint): bigint {
-  return world
-    .events()
-    .reduce((heir, event) => (event.kind === "merger" && event.other === heir ? event.id : heir), id);
+/** The well that this one has merged into, or itself, and the last merger on the way there. */
+export function heirOf(world: World, id: bigint): { heir: bigint; merger?: LifeEvent } {
+  let found: ReturnType<typeof heirOf> = { heir: id };
+  for (const event of world.events())
+    if (event.kind === "merger" && event.other === found.heir) found = { heir: event.id, merger: event };
+  return found;
 }
 
-export function describe(halowell: Halowell, world: World, mark: Mark): Picked {
+/** @param merger the one that handed the pick on to this well, if any did */
+export function describe(halowell: Halowell, world: World, mark: Mark, merger?: LifeEvent): Picked {
   const named = ({ id }: Galaxy | Mark) => ({ id, label: halowell.label(id) });
   const rows = world.index.galaxies();
   const galaxy = rows[mark.row];
   const host = galaxy && rows[galaxy.host];
+  const last = merger ?? world.events().findLast(({ kind, id }) => kind === "merger" && id === mark.id);
   return {
     ...named(mark),
     mark,
@@ -22,19 +25,39 @@ export function describe(halowell: Halowell, world: World, mark: Mark): Picked {
     galaxy,
     host: host && { ...host, ...named(host) },
     satellites: galaxy ? rows.filter((row) => row.host === mark.row).map(named) : [],
+    merger: last && { label: halowell.label(last.other), a: last.a },
     summary: world.index.summary(),
   };
 }
 
+/** Those that have a size, those of the pick and its host, and those that are to be flagged. */
+export function marksToShow(world: World, marks: Mark[], look: Look, picked?: Picked): ShownMark[] {
+  const rows = look.flagged.length > 0 ? world.index.galaxies() : [];
+  return marks.flatMap((mark): ShownMark[] => {
+    const flag = look.flagged.find((status) => status === rows[mark.row]?.status);
+    if (flag) return [{ ...mark, flag }];
+    return mark.size > 0 || mark.id === picked?.id || mark.id === picked?.host?.id ? [mark] : [];
+  });
+}
+
 export function censusOf(halowell: Halowell, world: World): Census {
   const rows = world.index.galaxies();
-  const entries = new Map<number, Entry>();
-  rows.forEach(({ id, type, bodies, galaxyMass }, row) => {
-    if (type) entries.set(row, { id, label: halowell.label(id), type, bodies, galaxyMass, satellites: 0 });
+  const wells = rows.map(({ id, kind, status, type, bodies, galaxyMass }): Entry => ({
+    id,
+    label: halowell.label(id),
+    kind,
+    status,
+    type,
+    bodies,
+    galaxyMass,
+    satellites: 0,
+    host: "",
+  }));
+  rows.forEach((row, i) => {
+    const [satellite, host] = [wells[i], wells[row.host]];
+    if (!satellite || !host) return;
+    host.satellites++;
+    satellite.host = host.label;
   });
-  for (const { host } of rows) {
-    const entry = entries.get(host);
-    if (entry) entry.satellites++;
-  }
-  return { summary: world.index.summary(), galaxies: [...entries.values()] };
+  return { summary: world.index.summary(), wells, csv: world.index.csv() };
 }

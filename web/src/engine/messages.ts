@@ -31,8 +31,13 @@ export interface Universe {
   scaffold: Float32Array;
 }
 
+/** Wells that hold no stars, so that the sky shows little or nothing of them unless it is asked to. */
+export type Flag = "satellite" | "empty";
+
 export interface Look {
   coloring: Coloring;
+  flagged: Flag[];
+  /** The well that was chosen. Once it has merged, the frame describes the well that it joined. */
   pick: bigint | undefined;
   why: boolean;
   census: boolean;
@@ -52,16 +57,33 @@ export interface Picked extends Named {
   galaxy: Galaxy | undefined;
   host: Row | undefined;
   satellites: Named[];
+  /** The merger that handed the pick on to this well, or else its latest: who joined it, and when. */
+  merger: { label: string; a: number } | undefined;
   summary: IndexSummary;
 }
 
-export interface Entry extends Named, Pick<Galaxy, "type" | "bodies" | "galaxyMass"> {
+export interface Entry extends Named, Pick<Galaxy, "kind" | "status" | "type" | "bodies" | "galaxyMass"> {
   satellites: number;
+  /** A satellite's host's label. */
+  host: string;
 }
 
 export interface Census {
   summary: IndexSummary;
-  galaxies: Entry[];
+  wells: Entry[];
+  /** The catalogue comes with its frame, because the worker is at a later moment by the time that one is shown. */
+  csv: string;
+}
+
+export interface ShownMark extends Mark {
+  flag?: Flag;
+}
+
+/** A line of sight, and how far from it a tap may be. */
+export interface Aim {
+  point: [number, number];
+  slope: [number, number];
+  finger: number;
 }
 
 /** Added to the role of a star that the picked galaxy holds. */
@@ -75,7 +97,9 @@ export interface Frame {
   invitation: string;
   /** Sprites. Each star keeps its place for life, so that two frames can be blended. */
   stars: Uint32Array;
-  marks: Mark[];
+  marks: ShownMark[];
+  /** Every notice of the life up to this moment. */
+  notices: string[];
   look: Look;
   picked: Picked | undefined;
   census: Census | undefined;
@@ -88,11 +112,9 @@ export interface Service {
   seek(a: number): number | undefined;
   frame(steps: number, look: Look): Frame;
   /** With a point, what a tap there means; with an id, that well. */
-  pick(
-    what: bigint | { point: [number, number]; slope: [number, number]; finger: number },
-  ): Picked | undefined;
-  notices(quiet: boolean): string[];
-  catalogue(): { a: number; csv: string };
+  pick(what: bigint | Aim): Picked | undefined;
+  /** The label of what a tap would pick. */
+  name(aim: Aim): string | undefined;
 }
 
 export interface Request {

@@ -1,8 +1,8 @@
 /** One universe at a time, at one moment of its fixed timeline. */
-import type { Halowell, Scene, UniverseOptions, World } from "halowell";
+import type { Halowell, LifeEvent, Scene, UniverseOptions, World } from "halowell";
 
-import { censusOf, describe, heirOf } from "./facts";
-import type { Frame, Look, Machine, Picked, Service, Universe, Wish } from "./messages";
+import { censusOf, describe, heirOf, marksToShow } from "./facts";
+import type { Aim, Frame, Look, Machine, Picked, Service, Universe, Wish } from "./messages";
 import { Roster, scaffoldOf } from "./roster";
 
 /** A long seek reports this often, so that the page can show its progress or change its mind. */
@@ -11,7 +11,7 @@ const ROUNDING = 1e-9;
 
 export class Session implements Service {
   private options: UniverseOptions = {};
-  private current?: { world: World; roster: Roster };
+  private current?: { world: World; roster: Roster; notices: string[] };
   private scene?: Scene;
 
   constructor(private readonly halowell: Halowell) {}
@@ -48,11 +48,13 @@ export class Session implements Service {
   }
 
   frame(steps: number, look: Look): Frame {
-    const { world, roster } = this.running;
+    const { world, roster, notices } = this.running;
     for (let step = 0; step < steps; step++) world.advance();
     world.index.refresh();
     const scene = (this.scene = world.stage.build(look.coloring, this.scene));
-    const picked = look.pick === undefined ? undefined : this.pick(heirOf(world, look.pick));
+    const chosen = look.pick === undefined ? undefined : heirOf(world, look.pick);
+    const picked = chosen && this.pick(chosen.heir, chosen.merger);
+    notices.push(...world.stage.notices());
     const holder =
       look.why && picked?.galaxy ? (picked.host ? picked.galaxy.host : picked.mark.row) : undefined;
     const { a, steps: taken } = world.info();
@@ -62,32 +64,27 @@ export class Session implements Service {
       epoch: world.stage.epoch(),
       invitation: world.stage.banner(),
       stars: roster.arrange(scene, holder),
-      marks: scene.marks.filter(
-        (mark) => mark.size > 0 || mark.id === picked?.id || mark.id === picked?.host?.id,
-      ),
+      marks: marksToShow(world, scene.marks, look, picked),
+      notices,
       look,
       picked,
       census: look.census ? censusOf(this.halowell, world) : undefined,
     };
   }
 
-  pick(what: Parameters<Service["pick"]>[0]): Picked | undefined {
+  pick(what: bigint | Aim, merger?: LifeEvent): Picked | undefined {
     const { world, scene } = this;
     if (!scene) return undefined;
     const mark =
       typeof what === "bigint"
         ? scene.marks.find(({ id }) => id === what)
         : world.stage.pick(what.point, what.finger, what.slope);
-    return mark && describe(this.halowell, world, mark);
+    return mark && describe(this.halowell, world, mark, merger);
   }
 
-  notices(quiet: boolean): string[] {
-    return this.world.stage.notices(quiet);
-  }
-
-  catalogue(): { a: number; csv: string } {
-    this.world.index.refresh();
-    return { a: this.world.info().a, csv: this.world.index.csv() };
+  name({ point, finger, slope }: Aim): string | undefined {
+    const mark = this.scene && this.world.stage.pick(point, finger, slope);
+    return mark && this.halowell.label(mark.id);
   }
 
   private get running() {
@@ -103,7 +100,7 @@ export class Session implements Service {
     this.current?.world.free();
     this.current = this.scene = undefined;
     const world = this.halowell.universe(this.options);
-    this.current = { world, roster: new Roster(this.halowell, world) };
+    this.current = { world, roster: new Roster(this.halowell, world), notices: [] };
     return world;
   }
 }

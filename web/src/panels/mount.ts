@@ -6,10 +6,10 @@ import { block } from "./dom";
  * with `data-slot`: "skies" for a canvas, "cards", "tools" above the bar, "sections" in the drawer, or "guide" in the help.
  * @param markup a file of the page's source, never a visitor's text
  */
-export function mount(mode: ModeName, markup: string): void {
+export function mount(mode: ModeName | `${ModeName} ${ModeName}`, markup: string): void {
   const template = Object.assign(document.createElement("template"), { innerHTML: markup });
   for (const part of template.content.querySelectorAll<HTMLElement>("[data-slot]")) {
-    part.dataset.modes = mode;
+    part.dataset.modes ??= mode;
     block(part.dataset.slot ?? "").append(part);
   }
 }

@@ -1,5 +1,5 @@
 /** The line under the title: what is shown, or what is being waited for. */
-import { element, write } from "./dom";
+import { block, element, write } from "./dom";
 
 const bar = () => element("progress", HTMLProgressElement);
 
@@ -12,6 +12,8 @@ export function showStatus(words: string): void {
 export function showProgress(words: string, part?: number): void {
   write("epoch", words);
   bar().hidden = false;
+  // The styles own the wait after which a stall is reported, since that must work when no script has loaded.
+  for (const wait of block("stalled").getAnimations()) wait.currentTime = 0;
   if (part === undefined) bar().removeAttribute("value");
   else bar().value = part;
 }

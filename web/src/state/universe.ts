@@ -24,5 +24,8 @@ export const pick = optional("pick", bigWhole(0n, LARGEST_ID));
 
 export const coloring = setting<Coloring>("color", oneOf("density", "motion", "galaxy"), "density");
 export const scaffold = setting("scaffold", FLAG, false);
+export const markSatellites = setting("satellites", FLAG, false);
+export const markEmpty = setting("empty", FLAG, false);
+export const listed = setting("list", oneOf("galaxies", "satellites", "empty"), "galaxies");
 export const speed = setting<number>("speed", oneOf(0.25, 0.5, 1, 2, 4, 8), 1);
 export const quiet = setting("quiet", FLAG, false);

@@ -5,6 +5,7 @@ uniform float grain;
 
 const vec3 WARM = vec3(1.0, 0.79, 0.54), FEEDING = vec3(0.42, 0.62, 1.25);
 const vec3 REACH_COLOR = vec3(0.5, 0.89, 1.0), HALO_COLOR = vec3(1.0, 0.56, 0.82);
+const vec3 SATELLITE_COLOR = vec3(0.71, 0.95, 0.42), EMPTY_COLOR = vec3(1.0);
 
 void main() {
     float radius = length(vAt), pixel = max(length(vec2(dFdx(radius), dFdy(radius))), 1e-6);
@@ -14,6 +15,8 @@ void main() {
         color = vec4(vStyle.x == REACH ? REACH_COLOR : HALO_COLOR, 1.0) * line;
     } else if (vStyle.x == RETICLE) {
         color = vec4(vec3(0.9), 0.9) * line * step(0.42 * radius, min(abs(vAt.x), abs(vAt.y)));
+    } else if (vStyle.x >= SATELLITE) {
+        color = vec4(vStyle.x == SATELLITE ? SATELLITE_COLOR : EMPTY_COLOR, 1.0) * line;
     } else if (vStyle.x == DARK) {
         color = vec4(0.01, 0.0, 0.03, 0.92) * (1.0 - smoothstep(0.7, 1.25, radius));
     } else {

@@ -1,4 +1,4 @@
-/** The wells' marks, the reticle on the pick, and the circles of the "why" overlay. */
+/** The wells' marks, the rings that flag some of them, the reticle on the pick, and the circles of the "why" overlay. */
 import type { Activity, Mark } from "halowell";
 import {
   BufferAttribute,
@@ -11,13 +11,14 @@ import {
   ShaderMaterial,
 } from "three";
 
-import type { Picked } from "../engine/messages";
+import type { Picked, ShownMark } from "../engine/messages";
 import fragment from "./marks.frag?raw";
 import vertex from "./marks.vert?raw";
 import { across, copiesFor, lerp, type Surroundings } from "./torus";
 import torus from "./torus.glsl?raw";
 
-const STYLES = { DARK: 0, RINGED: 1, RETICLE: 2, REACH: 3, HALO: 4 };
+const STYLES = { DARK: 0, RINGED: 1, SATELLITE: 2, EMPTY: 3, RETICLE: 4, REACH: 5, HALO: 6 };
+const FLAGS = { satellite: STYLES.SATELLITE, empty: STYLES.EMPTY };
 const FEEDING: Record<Activity, number> = { quiet: 0, seyfert: 0.5, quasar: 1 };
 const FLOATS = 6;
 const CORNERS = [-1, -1, 1, -1, 1, 1, -1, -1, 1, 1, -1, 1];
@@ -35,7 +36,7 @@ function squares(): BufferAttribute {
 
 export class Marks extends Mesh<InstancedBufferGeometry, ShaderMaterial> {
   private before = new Map<bigint, Mark>();
-  private after = new Map<bigint, Mark>();
+  private after = new Map<bigint, ShownMark>();
   private buffer = new InstancedInterleavedBuffer(new Float32Array(), FLOATS);
 
   constructor(private readonly surroundings: Surroundings) {
@@ -59,7 +60,7 @@ export class Marks extends Mesh<InstancedBufferGeometry, ShaderMaterial> {
     this.frustumCulled = false;
   }
 
-  receive(marks: Mark[], cut: boolean): void {
+  receive(marks: ShownMark[], cut: boolean): void {
     this.before = cut ? new Map<bigint, Mark>() : this.after;
     this.after = new Map(marks.map((mark) => [mark.id, mark]));
   }
@@ -84,6 +85,7 @@ export class Marks extends Mesh<InstancedBufferGeometry, ShaderMaterial> {
         to.ring ? STYLES.RINGED : STYLES.DARK,
         lerp(FEEDING[from.activity], FEEDING[to.activity], blend),
       );
+      if (to.flag) values.push(...this.placeOf(to, blend), to.size, 1, FLAGS[to.flag], 0);
     }
     for (const [id, gone] of this.before)
       if (!this.after.has(id))

@@ -3,6 +3,8 @@ import { MathUtils, MOUSE, PerspectiveCamera, Plane, Raycaster, TOUCH, Vector2, 
 import { OrbitControls } from "three/addons/controls/OrbitControls.js";
 
 import { wantsStillness } from "../device";
+import type { Aim } from "../engine/messages";
+import type { Spot } from "../gestures";
 import { across, lerp } from "./torus";
 
 const FIELD_OF_VIEW = 42;
@@ -10,7 +12,12 @@ const SHEET = new Plane(new Vector3(0, 0, 1));
 const NEAREST = 1.2;
 const STEEPEST = 1.15;
 const FLIGHT_SECONDS = 2.2;
-const DRIFT_SPEED = 0.35;
+
+/** After a dive the camera sways this many radians about its shot, once in so many seconds, and never leaves it. */
+const SWAY = { bearing: 0.16, tilt: 0.06, seconds: 28, easingSeconds: 1.5 };
+
+/** In CSS pixels. It is under twice the crosshair's finger, so the keys can aim at anything. */
+const KEY_STEP = 14;
 
 export interface Shot {
   distance: number;
@@ -20,15 +27,15 @@ export interface Shot {
   bearing?: number;
 }
 
-interface Sight {
-  point: [number, number];
-  /** How far it goes in x and y as it rises by one. */
-  slope: [number, number];
-  /** That a CSS pixel spans at the point. */
-  cellsPerPixel: number;
+interface Course {
+  /** Where the target is to go, if it follows nothing. */
+  place?: [number, number];
+  seconds?: number;
+  /** The camera then sways until it is touched. */
+  sway?: boolean;
 }
 
-interface Flight {
+interface Flight extends Course {
   from: Required<Shot>;
   to: Shot;
   /** How far the target was from what it follows. */
@@ -36,11 +43,20 @@ interface Flight {
   done: number;
 }
 
+function between(from: Required<Shot>, to: Shot, part: number): Shot {
+  return {
+    distance: from.distance * (to.distance / from.distance) ** part,
+    tilt: lerp(from.tilt, to.tilt, part),
+    bearing: from.bearing + part * across(from.bearing, to.bearing ?? from.bearing, 2 * Math.PI),
+  };
+}
+
 export class Rig {
   readonly camera = new PerspectiveCamera(FIELD_OF_VIEW, 1, 0.05, 1e4);
   following = false;
   private readonly controls: OrbitControls;
   private flight?: Flight;
+  private sway?: { round: Shot; seconds: number };
   /** The target after the last update. Only a pan moves it from there. */
   private readonly held = new Vector3();
   private side = 1;
@@ -57,17 +73,21 @@ export class Rig {
       minDistance: NEAREST,
       maxPolarAngle: STEEPEST,
       dampingFactor: 0.15,
-      keyPanSpeed: 30,
+      keyPanSpeed: KEY_STEP,
       keyRotateSpeed: 10,
-      autoRotateSpeed: DRIFT_SPEED,
       mouseButtons: { LEFT: MOUSE.PAN, MIDDLE: MOUSE.DOLLY, RIGHT: MOUSE.ROTATE },
       touches: { ONE: TOUCH.PAN, TWO: TOUCH.DOLLY_ROTATE },
     });
     this.controls.listenToKeyEvents(canvas);
     this.controls.addEventListener("change", () => (this.moved = true));
-    const stopDrifting = () => (this.controls.autoRotate = false);
-    this.controls.addEventListener("start", stopDrifting);
-    canvas.addEventListener("keydown", stopDrifting);
+    const yieldToVisitor = () => {
+      this.sway = undefined;
+      if (!this.following) this.flight &&= { ...this.flight, place: undefined };
+    };
+    this.controls.addEventListener("start", yieldToVisitor);
+    canvas.addEventListener("keydown", ({ key }) => {
+      if (key !== " ") yieldToVisitor();
+    });
   }
 
   get target(): Vector3 {
@@ -94,16 +114,20 @@ export class Rig {
 
   reset(side: number, shot: Shot): void {
     this.side = side;
-    this.flight = undefined;
+    this.flight = this.sway = undefined;
     this.controls.maxDistance = 2 * shot.distance;
     this.target.set(side / 2, side / 2, 0);
     this.take(shot);
   }
 
-  /** With `drift`, the camera then circles slowly until it is touched. */
-  fly(to: Shot, drift = false): void {
-    this.flight = { from: this.shot, to, done: wantsStillness() ? 1 : 0 };
-    this.controls.autoRotate = drift && !wantsStillness();
+  fly(to: Shot, course: Course = {}): void {
+    this.flight = { ...course, from: this.shot, to, done: wantsStillness() ? 1 : 0 };
+    this.sway = course.sway && !wantsStillness() ? { round: to, seconds: 0 } : undefined;
+  }
+
+  /** A galaxy grows and takes its shape while it is watched, so the shot to sway about changes. */
+  keepSwayingRound(shot: Shot): void {
+    if (this.sway) this.sway.round = shot;
   }
 
   zoom(factor: number): void {
@@ -112,7 +136,7 @@ export class Rig {
   }
 
   /** The line of sight through a point of the screen: where it meets the sheet, and how it slopes. */
-  sightAt(x: number, y: number): Sight | undefined {
+  aimAt({ x, y, finger }: Spot): Aim | undefined {
     const caster = new Raycaster();
     caster.setFromCamera(
       new Vector2((2 * x) / this.canvas.clientWidth - 1, 1 - (2 * y) / this.canvas.clientHeight),
@@ -124,8 +148,17 @@ export class Rig {
     return {
       point: [hit.x, hit.y],
       slope: [direction.x / direction.z, direction.y / direction.z],
-      cellsPerPixel: hit.distanceTo(this.camera.position) / this.focal,
+      finger: (finger * hit.distanceTo(this.camera.position)) / this.focal,
     };
+  }
+
+  /** Where a point of the sheet is on the screen. */
+  screenOf([x, y]: [number, number]): Vector2 {
+    const seen = new Vector3(x, y, 0).project(this.camera);
+    return new Vector2(
+      ((1 + seen.x) * this.canvas.clientWidth) / 2,
+      ((1 - seen.y) * this.canvas.clientHeight) / 2,
+    );
   }
 
   /** Returns whether the camera has moved. */
@@ -140,29 +173,34 @@ export class Rig {
 
     let left = 0;
     if (flight) {
-      flight.done = Math.min(flight.done + elapsed / FLIGHT_SECONDS, 1);
+      flight.done = Math.min(flight.done + elapsed / (flight.seconds ?? FLIGHT_SECONDS), 1);
       const part = MathUtils.smootherstep(flight.done, 0, 1);
       // The target arrives first, or a dive would lose sight of it.
       left = (1 - part) ** 3;
-      this.take({
-        distance: flight.from.distance * (flight.to.distance / flight.from.distance) ** part,
-        tilt: lerp(flight.from.tilt, flight.to.tilt, part),
-        bearing:
-          flight.from.bearing +
-          part * across(flight.from.bearing, flight.to.bearing ?? flight.from.bearing, 2 * Math.PI),
-      });
+      this.take(between(flight.from, flight.to, part));
       if (flight.done === 1) this.flight = undefined;
+    } else if (this.sway) {
+      const { distance, tilt, bearing = 0 } = this.sway.round;
+      const phase = (2 * Math.PI * (this.sway.seconds += elapsed)) / SWAY.seconds;
+      const swayed = {
+        distance,
+        tilt: tilt + SWAY.tilt * (1 - Math.cos(phase)),
+        bearing: bearing + SWAY.bearing * Math.sin(phase),
+      };
+      this.take(between(this.shot, swayed, 1 - Math.exp(-elapsed / SWAY.easingSeconds)));
     }
-    if (this.following && pick) {
+    const goal = this.following ? pick : flight?.place;
+    if (goal) {
       const way: [number, number] = [
-        across(target.x, pick[0], this.side),
-        across(target.y, pick[1], this.side),
+        across(target.x, goal[0], this.side),
+        across(target.y, goal[1], this.side),
       ];
       const lag = flight ? (flight.lag ??= way) : way;
       this.slide(way[0] - left * lag[0], way[1] - left * lag[1]);
     }
     this.slide(-this.side * Math.floor(target.x / this.side), -this.side * Math.floor(target.y / this.side));
     this.held.copy(target);
+    this.camera.updateMatrixWorld();
     const { moved } = this;
     this.moved = false;
     return moved;

@@ -1,18 +1,14 @@
 /** Draws the frames through the camera, and only when something has changed. */
 import type { Vector } from "halowell";
-import { Vector2, WebGLRenderer } from "three";
 
-import { wantsStillness } from "../device";
 import type { Frame, Picked, Universe } from "../engine/messages";
+import type { Spot } from "../gestures";
+import type { Framing } from "./framing";
 import { Lights } from "./lights";
 import { Marks } from "./marks";
 import { Rig, type Shot } from "./rig";
-import { ToneMapper } from "./tone-mapper";
+import { Screen } from "./screen";
 import { across, lerp, makeSurroundings } from "./torus";
-
-/** Stars are soft, so more pixels than this would cost much and show little. */
-const MOST_PIXELS = 3e6;
-const MOST_GRAIN = 2;
 
 /** In the camera's distances. */
 const HORIZON = 1.7;
@@ -21,37 +17,31 @@ const HORIZON = 1.7;
 const LEAST_ROOM = 80;
 
 const TILTS = { overview: 0.42, offAxis: 0.25 };
-const EASING_SECONDS = 0.12;
+const UNCOVERING_SECONDS = 0.6;
 
 export class View {
   readonly rig: Rig;
   picked?: Picked;
-  private readonly renderer: WebGLRenderer;
+  private readonly screen: Screen;
   private readonly surroundings = makeSurroundings();
   private readonly lights = new Lights(this.surroundings);
   private readonly marks = new Marks(this.surroundings);
-  private readonly toneMapper = new ToneMapper();
-  private readonly size = new Vector2();
-  private centre?: Vector2;
+  /** Where on the screen the pick was tapped, which tells which copy of the field it is seen in. */
+  private tapped?: Spot;
   private why = { from: 0, to: 0 };
-  private stale = true;
 
-  /** @param clear the part of the screen that no panel covers, whose middle the camera looks through */
   constructor(
     private readonly canvas: HTMLCanvasElement,
     context: WebGL2RenderingContext,
-    private readonly clear: HTMLElement,
+    private readonly framing: Framing,
     letGo: () => void,
   ) {
-    this.renderer = new WebGLRenderer({ canvas, context });
-    this.renderer.autoClear = this.renderer.sortObjects = false;
     this.rig = new Rig(canvas, letGo);
-    canvas.addEventListener("webglcontextrestored", () => this.invalidate());
+    this.screen = new Screen(canvas, context, this.rig.camera, framing);
   }
 
-  /** A frame that another page embeds has no size while it is hidden, so no shot can be worked out. */
   get hasSize(): boolean {
-    return this.canvas.clientWidth > 0 && this.canvas.clientHeight > 0;
+    return this.screen.hasSize;
   }
 
   /** Most of one copy of the field, whatever the screen's shape. */
@@ -63,8 +53,7 @@ export class View {
 
   /** A shot that a circle of this radius just fits in. With an axis, it is from near that. */
   closeUp(radius: number, axis?: Vector): Shot {
-    const { width, height } = this.clear.getBoundingClientRect();
-    const distance = this.rig.distanceFor(2.2 * radius, Math.max(Math.min(width, height), LEAST_ROOM));
+    const distance = this.rig.distanceFor(2.2 * radius, Math.max(this.framing.room, LEAST_ROOM));
     return axis
       ? {
           distance,
@@ -85,6 +74,7 @@ export class View {
     this.lights.begin(universe);
     this.marks.receive([], true);
     this.rig.reset(universe.side, this.overview);
+    this.recentre();
   }
 
   receive(frame: Frame, cut: boolean): void {
@@ -99,46 +89,66 @@ export class View {
   }
 
   invalidate(): void {
-    this.stale = true;
+    this.screen.stale = true;
   }
 
-  update(elapsed: number, blend: number): void {
-    this.fitScreen(elapsed);
+  /** From now on the camera looks through the middle of what the panels leave clear. */
+  recentre(): void {
+    this.framing.held = false;
+    this.tapped = undefined;
+  }
+
+  /** After a tap the sky stays where it is, unless a panel comes to cover the pick. */
+  holdStill({ x, y, finger }: Spot): void {
+    this.framing.held = true;
+    this.tapped = { x, y, finger };
+    this.uncoverPick();
+  }
+
+  showWhole(): void {
+    const middle = this.surroundings.side.value / 2;
+    this.recentre();
+    this.rig.fly({ ...this.overview, bearing: 0 }, { place: [middle, middle] });
+  }
+
+  /** Returns whether it drew. */
+  update(elapsed: number, blend: number): boolean {
+    this.screen.fit(elapsed);
+    if (this.framing.takeLayoutChange()) this.uncoverPick();
     const moved = this.rig.update(elapsed, this.picked && this.marks.placeOf(this.picked.mark, blend));
-    if (moved || this.stale) this.draw(blend);
-  }
-
-  /** The canvas is blank again once it has been shown, so it is drawn for the occasion. */
-  picture(blend: number): Promise<Blob | null> {
+    if (!moved && !this.screen.stale) return false;
     this.draw(blend);
-    return new Promise((resolve) => this.canvas.toBlob(resolve));
+    return true;
   }
 
-  private fitScreen(elapsed: number): void {
-    const { clientWidth: width, clientHeight: height } = this.canvas;
-    const grain = Math.min(devicePixelRatio, MOST_GRAIN, Math.sqrt(MOST_PIXELS / (width * height)));
-    const resized =
-      this.size.x !== width || this.size.y !== height || this.surroundings.grain.value !== grain;
-    if (resized) {
-      this.size.set(width, height);
-      this.renderer.setDrawingBufferSize(width, height, grain);
-      this.toneMapper.resize(this.canvas.width, this.canvas.height);
-      this.surroundings.grain.value = grain;
-      this.surroundings.focal.value = this.rig.focal * grain;
-    }
-    const box = this.clear.getBoundingClientRect();
-    const wanted = new Vector2(box.x + box.width / 2, box.y + box.height / 2);
-    if (!resized && this.centre?.equals(wanted)) return;
-    const eases = this.centre && !wantsStillness() && this.centre.distanceTo(wanted) > 1;
-    const centre = (this.centre =
-      this.centre && eases ? this.centre.lerp(wanted, 1 - Math.exp(-elapsed / EASING_SECONDS)) : wanted);
-    this.rig.camera.setViewOffset(width, height, width / 2 - centre.x, height / 2 - centre.y, width, height);
-    this.invalidate();
+  /** Of the last frame. */
+  picture(): Promise<Blob | null> {
+    return this.screen.picture(() => this.draw(1));
+  }
+
+  private uncoverPick(): void {
+    const { rig, framing, picked, tapped } = this;
+    const near = tapped && rig.aimAt(tapped)?.point;
+    if (!picked || !near) return;
+    const side = this.surroundings.side.value;
+    const nearest = (axis: 0 | 1) => near[axis] + across(near[axis], picked.mark.position[axis], side);
+    const seen = rig.screenOf([nearest(0), nearest(1)]);
+    if (!framing.covers(seen)) return;
+    const { x, y } = framing.nearestClear(seen);
+    this.tapped = { x, y, finger: 0 };
+    const goal = rig.aimAt(this.tapped)?.point;
+    if (!goal) return;
+    rig.fly(rig.shot, {
+      place: [rig.target.x + nearest(0) - goal[0], rig.target.y + nearest(1) - goal[1]],
+      seconds: UNCOVERING_SECONDS,
+    });
   }
 
   private draw(blend: number): void {
     const { camera, target, shot } = this.rig;
     const why = lerp(this.why.from, this.why.to, blend);
+    this.surroundings.grain.value = this.screen.grain;
+    this.surroundings.focal.value = this.rig.focal * this.screen.grain;
     this.surroundings.target.value = [target.x, target.y];
     this.surroundings.horizon.value = Math.min(
       HORIZON * shot.distance * Math.max(camera.aspect, 1),
@@ -147,8 +157,6 @@ export class View {
     this.lights.uniforms.why.value = why;
     this.lights.prepare(blend);
     this.marks.prepare(blend, this.picked, why);
-    this.toneMapper.render(this.renderer, this.lights, camera);
-    this.renderer.render(this.marks, camera);
-    this.stale = false;
+    this.screen.draw(this.lights, this.marks);
   }
 }

@@ -1,6 +1,6 @@
 /** Galaxies counted by mass, on a logarithmic scale that holds the knee still. */
-import type { Census } from "../engine/messages";
-import { counted, element, rough, write } from "./dom";
+import type { Census } from "../../engine/messages";
+import { counted, element, rough, write } from "../dom";
 
 const PLOT = { left: 26, right: 294, top: 18, bottom: 112 };
 
@@ -34,9 +34,9 @@ function rule(name: string, style: string, knees: number): SVGElement[] {
   ];
 }
 
-export function showMassFunction({ summary, galaxies }: Census): void {
+export function showMassFunction({ summary, wells }: Census): void {
   const counts = new Array<number>(BARS).fill(0);
-  for (const { galaxyMass } of galaxies) {
+  for (const { galaxyMass } of wells.filter(({ type }) => type)) {
     const bar = Math.min(Math.max(Math.floor(BARS * partOf(galaxyMass / summary.knee)), 0), BARS - 1);
     counts[bar] = (counts[bar] ?? 0) + 1;
   }

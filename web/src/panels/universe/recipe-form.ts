@@ -1,7 +1,7 @@
 /** The level, seed and star count of the next universe. */
-import type { Recipe } from "../engine/messages";
-import { recipe as settings } from "../state/universe";
-import { button, element } from "./dom";
+import type { Recipe } from "../../engine/messages";
+import { recipe as settings } from "../../state/universe";
+import { button, element } from "../dom";
 
 const NAMES = ["level", "seed", "stars"] as const;
 const RANDOM_SEEDS = 1e6;
