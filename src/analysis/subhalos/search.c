@@ -1,20 +1,81 @@
 #include "analysis/subhalos/search.h"
 
-#include "halowell/index.h"
+#include "analysis/subhalos/hierarchy.h"
+#include "analysis/subhalos/phase_space/neighbour_kernels.h"
+#include "base/maths.h"
+#include "base/sort.h"
 
-static void free_nothing(void *state) {
-    (void)state;
+/* Subhalos are denser than their host, so their crossing times are shorter. */
+static const float TIME_PER_CROSSING = 0.6F;
+
+enum { FEWEST_IN_PEAK = 6 };
+
+typedef struct searcher {
+    hw_sample sample;
+    hw_kd_tree tree;
+    hw_peaks peaks;
+    hw_assignment assignment;
+    hw_hierarchy hierarchy;
+} searcher;
+
+static void free_searcher(void *state) {
+    searcher *self = state;
+    hw_buffer_free(&self->sample.buffer);
+    hw_kd_tree_free(&self->tree);
+    hw_peaks_free(&self->peaks);
+    hw_assignment_free(&self->assignment);
+    hw_hierarchy_free(&self->hierarchy);
 }
 
-static const hw_workspace_state SEARCHER = {sizeof(hw_found_subhalo), free_nothing};
+static const hw_workspace_state SEARCHER = {sizeof(searcher), free_searcher};
+
+/* The geometric mean of the distances between pairs of particles, over that of their relative speeds. */
+static float crossing_time(const hw_sample *sample) {
+    enum { PAIRS = 128 };
+    float logs = 0, pairs = 0;
+    for (size_t pair = 0; pair < HW_MIN(sample->count, (size_t)PAIRS); pair++) {
+        size_t one = hw_part_start(sample->count, pair, HW_MIN(sample->count, (size_t)PAIRS));
+        size_t other = (size_t)((hw_scramble(pair + 1) >> 32) * sample->count >> 32);
+        float squares[2] = {0};
+        for (int axis = 0; axis < HW_PHASE_AXES; axis++) {
+            float apart = sample->fields[axis][one] - sample->fields[axis][other];
+            squares[axis / 3] += apart * apart;
+        }
+        if (!isnormal(squares[0] / squares[1])) continue;
+        logs += log2f(squares[0] / squares[1]);
+        pairs++;
+    }
+    return pairs > 0 ? exp2f(fminf(logs / pairs / 2, 16)) : 1;
+}
+
+/* Puts the members in the order of the candidates' runs. */
+static hw_status find_candidates(searcher *self, hw_compute compute, const hw_binding *binding,
+                                 hw_members members, hw_error *error) {
+    HW_TRY(hw_sample_gather(&self->sample, binding, members, compute.workers, error));
+    float time = TIME_PER_CROSSING * crossing_time(&self->sample);
+    HW_TRY(hw_kd_tree_build(&self->tree, &self->sample, time, compute, error));
+    size_t fewest_in_peak = HW_MIN(binding->min_bound, (size_t)FEWEST_IN_PEAK);
+    HW_TRY(hw_peaks_find(&self->peaks, &self->tree, fewest_in_peak, compute, error));
+    HW_TRY(hw_assign_members(&self->assignment, &self->tree, &self->peaks, fewest_in_peak,
+                             binding->unseen_mass, compute, error));
+    const uint32_t *origins = self->tree.origins.data;
+    uint32_t *order = self->assignment.members;
+    for (size_t i = 0; i < members.count; i++) order[i] = members.places[origins[order[i]]];
+    memcpy(members.places, order, members.count * sizeof *order);
+    return HW_OK;
+}
 
 hw_status hw_halo_search(hw_workspace *workspace, const hw_binding *binding, hw_members members,
                          hw_found_subhalos *found, hw_error *error) {
-    hw_found_subhalo *central = hw_workspace_get(workspace, &SEARCHER, error);
-    if (!central) return HW_NO_MEMORY;
-    hw_bound bound;
-    HW_TRY(hw_unbind(workspace, binding, members, &bound, error));
-    *central = (hw_found_subhalo){{members.places, bound.count}, bound.centre, HW_NOBODY};
-    *found = (hw_found_subhalos){central, bound.count > 0};
-    return HW_OK;
+    searcher *self = hw_workspace_get(workspace, &SEARCHER, error);
+    if (!self) return HW_NO_MEMORY;
+    const hw_candidate *candidates = &(hw_candidate){.count = members.count};
+    size_t count = 1;
+    if (members.count >= 2 * binding->min_bound && members.count > HW_NEIGHBOURS) {
+        HW_TRY(find_candidates(self, hw_workspace_compute(workspace), binding, members, error));
+        candidates = self->assignment.candidates;
+        count = self->peaks.count;
+    }
+    return hw_hierarchy_unbind(&self->hierarchy, workspace, binding, members, candidates, count, found,
+                               error);
 }

@@ -29,6 +29,7 @@ typedef struct unbinding {
     size_t count; /* of those that are left, which come first */
     float *phi, *energy;
     hw_keyed *keys;
+    bool unseen_mass;
 } unbinding;
 
 static void find_frame(const unbinding *self, bool of_core, float velocity[3]) {
@@ -44,15 +45,31 @@ static void find_frame(const unbinding *self, bool of_core, float velocity[3]) {
     for (int axis = 0; axis < 3; axis++) velocity[axis] = total > 0 ? (float)(momentum[axis] / total) : 0;
 }
 
+/* While `energy` holds the kinetic part alone. */
+static float deepening(const unbinding *self) {
+    double mean_phi = 0, kinetic = 0, phi = 0;
+    for (size_t i = 0; i < self->count; i++) mean_phi += self->phi[i] / (double)self->count;
+    for (size_t i = 0; i < self->count; i++) {
+        if (self->phi[i] < mean_phi) continue;
+        kinetic += self->energy[i];
+        phi += self->phi[i];
+    }
+    return (float)hw_unseen_mass_factor(2 * kinetic, 2 * phi);
+}
+
 /* Returns how many are unbound. */
 static size_t find_energies(const unbinding *self, bool of_core) {
     float *const *velocities = self->sample->fields + HW_SAMPLE_VELOCITY, frame[3];
     find_frame(self, of_core, frame);
-    size_t unbound = 0;
     for (size_t i = 0; i < self->count; i++) {
         float x = velocities[0][i] - frame[0], y = velocities[1][i] - frame[1],
               z = velocities[2][i] - frame[2];
-        self->energy[i] = (x * x + y * y + z * z) / 2 - self->phi[i];
+        self->energy[i] = (x * x + y * y + z * z) / 2;
+    }
+    float factor = self->unseen_mass ? deepening(self) : 1;
+    size_t unbound = 0;
+    for (size_t i = 0; i < self->count; i++) {
+        self->energy[i] -= factor * self->phi[i];
         unbound += self->energy[i] >= 0;
     }
     return unbound;
@@ -114,7 +131,8 @@ hw_status hw_unbind(hw_workspace *workspace, const hw_binding *binding, hw_membe
     HW_TRY(hw_buffer_reserve(&kept->phis, room, 2 * sizeof(float), error));
     HW_TRY(hw_buffer_reserve(&kept->keys, members.count, 2 * sizeof(hw_keyed), error));
     float *phi = kept->phis.data;
-    unbinding self = {&kept->sample, members.places, members.count, phi, phi + room, kept->keys.data};
+    unbinding self = {&kept->sample, members.places,  members.count,       phi,
+                      phi + room,    kept->keys.data, binding->unseen_mass};
     bool settled = false;
     for (size_t before = 0; self.count >= fewest;) {
         HW_TRY(hw_sample_phi(workspace, self.sample, self.count, before, phi, error));
