@@ -24,8 +24,9 @@ const command_help COMMANDS[COMMAND_COUNT] = {
 
                 "  halowell render universe/final.hdf5 --color motion --out web.png\n"
                 "  halowell render box/final.hdf5 --center 20,30,40 --slab 10 --zoom 4 --out cluster.png\n"},
-    [CONVERT] = {"convert", "convert FILE --out OTHER [OPTION...]", "turn a table into a snapshot, or back",
-
+    [CONVERT] = {"convert", "convert FILE --out OTHER [OPTION...]",
+                 "write a file as a table, a snapshot or a saved world",
+                 "  halowell convert snapshot.hdf5 --thin 500000 --out box.halowell\n"
                  "  halowell convert table.csv --box 100 --units kpc,Msun,km/s --out table.hdf5\n"},
     [INFO] = {"info", "info FILE [OPTION...]", "say what a file holds", "  halowell info snapshot.hdf5\n"},
 };
@@ -53,7 +54,7 @@ const option OPTIONS[] = {
     {"out", "PATH", IN(FORCES), VALUE_TABLE, FIELD(forces.output), .help = "the table to write"},
     {"out", "PATH", IN(RENDER), VALUE_PICTURE, FIELD(render.output), .help = "the PNG picture to write"},
     {"out", "PATH", IN(CONVERT), VALUE_OUTPUT, FIELD(output),
-     .help = "a .csv or .ecsv table, or an .hdf5 snapshot"},
+     .help = "a .csv or .ecsv table, an .hdf5 snapshot, or a .halowell world for the page"},
 
     /* run */
     {"overwrite", NULL, IN(RUN), VALUE_NONE, FIELD(run.overwrite),
@@ -171,6 +172,11 @@ const option OPTIONS[] = {
      .help = "or show a square this wide, in the file's length unit", .group = "Drawing"},
     {"bare", NULL, IN(RENDER), VALUE_NONE, FIELD(render.bare),
      .help = "leave out the scale bar and the colour bar", .group = "Drawing"},
+
+    /* convert */
+    {"thin", "N", IN(CONVERT), VALUE_COUNT, FIELD(job.thin),
+     .help = "keep this many particles, chosen at random, with the same total mass"},
+    {"seed", "S", IN(CONVERT), VALUE_WHOLE, FIELD(job.thinning_seed), .help = "which of them (1)"},
 
     /* Gravity */
     {"law", "NAME", WITH_GRAVITY, VALUE_CHOICE, FIELD(gravity.law),

@@ -32,6 +32,8 @@ typedef struct hw_job {
     bool open;      /* no box and no images, in place of a size */
     bool potential; /* for forces, and the snapshots of run and convert: also write each particle's potential
                      */
+    int thin;       /* for convert: the most particles to write, chosen as by hw_world_thin; 0: all */
+    const uint64_t *thinning_seed; /* NULL: 1 */
 } hw_job;
 
 typedef struct hw_gravity_options {

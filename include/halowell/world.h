@@ -111,6 +111,10 @@ HW_API hw_status hw_world_get(hw_world *world, const uint64_t *ids, size_t count
 HW_API hw_status hw_world_add_arrays(hw_world *world, const hw_batch *batch, uint64_t *first_id,
                                      hw_error *error);
 
+/* Keeps `count` particles, or all if there are no more: every site and well, and a random sample of the
+ * bodies. Those grow heavier, so that each kind keeps its total mass, as does each octave of its masses. */
+HW_API hw_status hw_world_thin(hw_world *world, uint64_t count, uint64_t seed, hw_error *error);
+
 /* Particles first .. first + count - 1, in the order in which they were added. */
 HW_API hw_status hw_world_list(hw_world *world, uint64_t first, size_t count, hw_particle *particles,
                                hw_error *error);

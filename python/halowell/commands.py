@@ -56,7 +56,7 @@ def render(
 def convert(
     file: Path, out: Path, *, progress: Progress = None, **options: Unpack[_options.Convert]
 ) -> Summary:
-    """Turns a table into a snapshot, or back."""
+    """Writes a file as a table, a snapshot or a saved world. `thin=N` keeps only N particles."""
     return run_job("convert", file, {"out": out, **options}, progress)[0]
 
 

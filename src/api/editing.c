@@ -5,8 +5,10 @@
 #include "api/game/edits.h"
 #include "api/internal/importing.h"
 #include "api/points.h"
+#include "api/universe.h"
 #include "particles/edit/batches.h"
 #include "particles/edit/edits.h"
+#include "particles/edit/thinning.h"
 
 static hw_status refuse(hw_status status, size_t number, uint64_t id, hw_error *error) {
     return hw_error_at(error, status, "particle %zu of the batch (id %" PRIu64 ")", number, id);
@@ -72,4 +74,11 @@ hw_status hw_world_remove(hw_world *world, const uint64_t *ids, size_t count, hw
     HW_TRY(hw_store_remove(&world->store, ids, count, error));
     hw_game_after_removal(world, ids, count);
     return HW_OK;
+}
+
+hw_status hw_world_thin(hw_world *world, uint64_t count, uint64_t seed, hw_error *error) {
+    if (hw_world_find_game(world))
+        return HW_FAIL(error, HW_BAD_USAGE,
+                       "a game's rules and controls depend on its particles, so it cannot be thinned");
+    return hw_store_thin(&world->store, count, seed, error);
 }

@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "io/output.h"
+#include "io/saved_world.h"
 #include "io/snapshot/own/reader.h"
 #include "io/snapshot/reader.h"
 #include "io/table/reader.h"
@@ -15,7 +16,7 @@ static const hw_snapshot_file_calls *calls_for(const char *path) {
 }
 
 bool hw_is_snapshot(const char *path) {
-    return calls_for(path) != NULL;
+    return calls_for(path) != NULL || hw_is_saved_world(path);
 }
 
 static hw_status read_table(hw_loading *loading, hw_error *error) {
@@ -36,9 +37,15 @@ static hw_status read_any(hw_loading *loading, hw_saved_run *saved, bool *resume
     hw_series_find(&loading->series, loading->job->input);
     const char *path = loading->series.given;
     const hw_snapshot_file_calls *calls = calls_for(path);
-    if (!calls) return read_table(loading, error);
+    if (!calls && !hw_is_saved_world(path)) return read_table(loading, error);
     if (loading->job->columns)
         return HW_FAIL(error, HW_BAD_USAGE, "--columns is for tables, and this is a snapshot");
+    if (!calls) {
+        HW_TRY(hw_saved_world_read(loading, path, error));
+        /* Any other world needs no more than a snapshot's particles do to start a run. */
+        *resumed = saved && hw_world_is_universe(loading->world);
+        return HW_OK;
+    }
     return calls == &HW_HDF5_FILE && hw_is_own_snapshot(path)
                ? hw_own_snapshot_read(loading, path, saved, resumed, error)
                : hw_snapshot_read(loading, calls, error);

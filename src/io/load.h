@@ -5,7 +5,7 @@
 #include "io/loading.h"
 #include "io/snapshot/own/saved_run.h"
 
-/* By its contents. A pipe can be read only once, so it is taken to be a table. */
+/* Or a saved world, by its contents. A pipe can be read only once, so it is taken to be a table. */
 bool hw_is_snapshot(const char *path);
 
 hw_status hw_load_file(hw_loading *loading, hw_error *error);

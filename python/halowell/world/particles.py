@@ -107,6 +107,11 @@ class Particles(Handle):
         with self._open() as world:
             call(lib.hw_world_remove, world, pointer(listed), len(listed))
 
+    def thin(self, count: int, seed: int = 1) -> None:
+        """Keeps every site and well, and a random sample of the bodies with the same total mass."""
+        with self._open() as world:
+            call(lib.hw_world_thin, world, count, seed)
+
     def particles(self, ids: ArrayLike | None = None) -> Table:
         """Every field of those particles, or of all. A softening of -1 is the world's to choose."""
         with self._open() as world:

@@ -92,7 +92,7 @@ class World(Game):
         return found.kinetic, found.potential
 
     def write(self, path: Path, *, potential: bool = False, progress: Progress = None) -> None:
-        """As a .csv or .ecsv table, or an .hdf5 snapshot."""
+        """As a .csv or .ecsv table, an .hdf5 snapshot, or a .halowell saved world."""
         with self._open() as world:
             run_job("convert", None, {"out": path, "potential": potential}, progress, world)
 

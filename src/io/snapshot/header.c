@@ -83,3 +83,14 @@ hw_status hw_snapshot_header_read(const hw_h5 *h5, hw_snapshot_header *header, h
     header->softening_dataset_ratio = hw_softening_dataset_ratio(&attributes);
     return HW_OK;
 }
+
+hw_snapshot_header hw_snapshot_header_of_ours(const char *format, const hw_state *state) {
+    hw_snapshot_header header = hw_snapshot_header_blank(format);
+    header.ours = true;
+    header.def = state->def;
+    header.def.max_substeps = 0;
+    header.dimensions = state->def.size[0] != 0 && state->def.size[2] == 0 ? 2 : 3;
+    if (state->def.open) memset(header.def.size, 0, sizeof header.def.size);
+    header.clock = (hw_clock){state->clock.expanding, state->clock.now, .cosmology = state->clock.cosmology};
+    return header;
+}

@@ -2,6 +2,7 @@
 #ifndef HW_IO_SNAPSHOT_HEADER_H
 #define HW_IO_SNAPSHOT_HEADER_H
 
+#include "api/archive/state.h"
 #include "base/maths.h"
 #include "halowell/halowell.h"
 #include "integrate/clock.h"
@@ -35,6 +36,9 @@ typedef struct hw_snapshot_header {
 
 /* One that states nothing. */
 hw_snapshot_header hw_snapshot_header_blank(const char *format);
+
+/* That of a world which Halowell saved with this state. */
+hw_snapshot_header hw_snapshot_header_of_ours(const char *format, const hw_state *state);
 
 hw_status hw_snapshot_header_read(const hw_h5 *h5, hw_snapshot_header *header, hw_error *error);
 

@@ -130,13 +130,7 @@ static hw_status read_as_snapshot(own_file *self, hw_error *error) {
         HW_TRY(hw_format_1_compare(self->types, self->whole_step, self->scales, &differences, error));
     hw_world_destroy(self->whole_step);
     self->whole_step = NULL;
-    hw_snapshot_header header = hw_snapshot_header_blank(FORMAT_NAME);
-    header.ours = true;
-    header.def = state->def;
-    header.def.max_substeps = 0;
-    header.dimensions = state->def.size[0] != 0 && state->def.size[2] == 0 ? 2 : 3;
-    if (state->def.open) memset(header.def.size, 0, sizeof header.def.size);
-    header.clock = (hw_clock){state->clock.expanding, state->clock.now, .cosmology = state->clock.cosmology};
+    hw_snapshot_header header = hw_snapshot_header_of_ours(FORMAT_NAME, state);
     uint64_t counts[HW_MOST_GADGET_TYPES];
     for (int type = 0; type < HW_MOST_GADGET_TYPES; type++) counts[type] = self->types[type].count;
     hw_reading_rules rules = {0};
