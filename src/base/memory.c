@@ -7,7 +7,7 @@
 #include "base/platform/platform.h"
 #include "halowell/hooks.h"
 
-enum { CACHE_LINE = 64, SMALLEST_BUFFER = 4096 };
+enum { CACHE_LINE = 64, SMALLEST_BUFFER = 4096, CHEAP_SPARE = 1 << 16 };
 static const double GIGABYTE = 1e9;
 
 static hw_allocator host; /* all zero: the system's */
@@ -53,13 +53,20 @@ hw_status hw_memory_check(double bytes, hw_error *error) {
                    hw_memory_size() / GIGABYTE);
 }
 
+/* In WebAssembly all that is reserved is spent, so a large buffer starts with little to spare. One that has
+ * to grow does so by half at least, which keeps the cost of copying in proportion to its size. */
+static size_t capacity_for(double needed, size_t held) {
+    double spare = HW_MAX(HW_MIN(needed / 2, CHEAP_SPARE), needed / 16);
+    double bytes = HW_MAX(needed + spare, 1.5 * (double)held);
+    return HW_MAX((size_t)bytes, SMALLEST_BUFFER);
+}
+
 hw_status hw_buffer_grow(hw_buffer *buffer, uint64_t count, size_t kept, size_t item_size, hw_error *error) {
     double needed = (double)count * (double)item_size;
     if (buffer->data && needed <= (double)buffer->bytes) return HW_OK;
     HW_TRY(hw_memory_check(needed, error));
 
-    /* Room to grow. It takes no physical memory until it is touched. */
-    size_t bytes = HW_MAX((size_t)(1.5 * needed), SMALLEST_BUFFER);
+    size_t bytes = capacity_for(needed, buffer->bytes);
     void *data = allocate(bytes + (size_t)2 * CACHE_LINE);
     if (!data)
         return HW_FAIL(error, HW_NO_MEMORY, "out of memory: %.3g GB more were refused", needed / GIGABYTE);

@@ -34,21 +34,15 @@ typedef struct box {
     hw_point low, high;
 } box;
 
-/* What is known of a node before it is divided. */
-typedef struct seed {
-    uint32_t node;
-    float uneven_softening; /* at least the greatest, unless the softenings are known to be even: then 0 */
-    box bounds;             /* filled in once it has grown */
-} seed;
-
 typedef struct builder {
     hw_tree *tree;
     hw_tree_node *nodes;
     float softening_width;
     uint32_t *spare;
-    seed *seeds; /* of the branches */
+    box *branch_bounds;
     size_t branch_size;
-    atomic_uint node_count;
+    size_t room;            /* for nodes: the root, and whole pairs */
+    atomic_uint node_count; /* past the room if some nodes could not be divided */
 } builder;
 
 static box box_of_leaf(const hw_sorted *sorted, const hw_tree_node *node) {
@@ -87,16 +81,15 @@ static float cell_width(const hw_tree *tree, const hw_tree_node *node) {
 }
 
 /* Returns where the second child starts, or 0 if the softenings need no split. */
-static size_t split_by_softening(const builder *job, seed *parent) {
-    const hw_tree_node *node = &job->nodes[parent->node];
+static size_t split_by_softening(const builder *job, hw_tree_node *node) {
     const hw_sorted *sorted = &job->tree->sorted;
-    if (parent->uneven_softening == 0) return 0;
+    if (node->uneven_softening == 0) return 0;
     float width = cell_width(job->tree, node);
-    if (width >= SOFTENINGS_ACROSS * parent->uneven_softening) return 0;
+    if (width >= SOFTENINGS_ACROSS * node->uneven_softening) return 0;
     hw_softening_spread spread =
         hw_softening_spread_of(sorted->softening + node->first, node->count, job->softening_width);
-    parent->uneven_softening = spread.even ? 0 : spread.max;
-    if (width >= SOFTENINGS_ACROSS * parent->uneven_softening) return 0;
+    node->uneven_softening = spread.even ? 0 : spread.max;
+    if (width >= SOFTENINGS_ACROSS * node->uneven_softening) return 0;
     /* The range is cut into the fewest equal ratios that are narrow enough, and half of those go each way.
      * Softenings that are far narrower than the cell need not be told apart yet. */
     double least = fmax(spread.min, spread.max / 16.0), ratio = log(spread.max / least);
@@ -106,51 +99,68 @@ static size_t split_by_softening(const builder *job, seed *parent) {
     return hw_sorted_partition(sorted, node->first, node->count, limit, job->spare + 2 * (size_t)node->first);
 }
 
-/* Returns the first child. */
-static seed divide(builder *job, seed parent) {
-    hw_tree_node *node = &job->nodes[parent.node];
-    uint32_t middle = (uint32_t)split_by_softening(job, &parent);
+/* Returns whether the node has children, which it lacks only if there was no room for them. */
+static bool divide(builder *job, hw_tree_node *node) {
+    if (node->children) return true;
+    uint32_t children = atomic_fetch_add(&job->node_count, 2);
+    if (children >= job->room) return false;
+    uint32_t middle = (uint32_t)split_by_softening(job, node), end = node->first + node->count;
     if (middle == 0) middle = (uint32_t)hw_sorted_divide(&job->tree->sorted, node->first, node->count);
-    node->children = atomic_fetch_add(&job->node_count, 2);
-    job->nodes[node->children] = (hw_tree_node){.first = node->first, .count = middle - node->first};
-    job->nodes[node->children + 1] =
-        (hw_tree_node){.first = middle, .count = node->first + node->count - middle};
-    return (seed){node->children, .uneven_softening = parent.uneven_softening};
+    node->children = children;
+    job->nodes[children] = (hw_tree_node){
+        .first = node->first, .count = middle - node->first, .uneven_softening = node->uneven_softening};
+    job->nodes[children + 1] =
+        (hw_tree_node){.first = middle, .count = end - middle, .uneven_softening = node->uneven_softening};
+    return true;
 }
 
-static box grow(builder *job, seed from) {
-    if (job->nodes[from.node].count <= HW_LEAF_SIZE)
-        return set_bounds(job, from.node, box_of_leaf(&job->tree->sorted, &job->nodes[from.node]));
-    seed child = divide(job, from);
-    box first = grow(job, child);
-    child.node++;
-    return set_bounds(job, from.node, joined(first, grow(job, child)));
+static box grow(builder *job, uint32_t number) {
+    hw_tree_node *node = &job->nodes[number];
+    if (node->count <= HW_LEAF_SIZE || !divide(job, node))
+        return set_bounds(job, number, box_of_leaf(&job->tree->sorted, node));
+    box first = grow(job, node->children);
+    return set_bounds(job, number, joined(first, grow(job, node->children + 1)));
 }
 
 static void grow_branch(void *context, size_t task, int worker) {
     (void)worker;
     builder *job = context;
-    job->seeds[task].bounds = grow(job, job->seeds[task]);
+    job->branch_bounds[task] = grow(job, ((const uint32_t *)job->tree->branches.data)[task]);
 }
 
 /* The trunk is divided before the branches grow, and bounded after. */
-static void divide_trunk(builder *job, seed from) {
+static void divide_trunk(builder *job, uint32_t number) {
     hw_tree *tree = job->tree;
-    if (job->nodes[from.node].count <= job->branch_size) {
-        ((uint32_t *)tree->branches.data)[tree->branch_count] = from.node;
-        job->seeds[tree->branch_count++] = from;
-        return;
+    hw_tree_node *node = &job->nodes[number];
+    if (node->count <= job->branch_size) {
+        ((uint32_t *)tree->branches.data)[tree->branch_count++] = number;
+    } else if (divide(job, node)) {
+        divide_trunk(job, node->children);
+        divide_trunk(job, node->children + 1);
     }
-    seed child = divide(job, from);
-    divide_trunk(job, child);
-    child.node++;
-    divide_trunk(job, child);
 }
 
 static box bound_trunk(builder *job, uint32_t node) {
-    if (job->nodes[node].count <= job->branch_size) return (job->seeds++)->bounds;
+    if (job->nodes[node].count <= job->branch_size) return *job->branch_bounds++;
     box first = bound_trunk(job, job->nodes[node].children);
     return set_bounds(job, node, joined(first, bound_trunk(job, job->nodes[node].children + 1)));
+}
+
+/* The most lopsided tree has twenty times the nodes of a usual one, so room is made only when it runs out.
+ * Each round goes on from the nodes that the last one left undivided, since dividing may reorder particles.
+ */
+static hw_status divide_all(builder *job, hw_workers *workers, hw_error *error) {
+    hw_tree *tree = job->tree;
+    for (;;) {
+        job->nodes = tree->nodes.data;
+        job->room = (tree->nodes.bytes / sizeof *job->nodes - 1) | 1;
+        tree->branch_count = 0;
+        divide_trunk(job, 0);
+        hw_parallel_for(workers, tree->branch_count, grow_branch, job);
+        if (job->node_count <= job->room) return HW_OK;
+        job->node_count = (unsigned)job->room;
+        HW_TRY(hw_buffer_grow(&tree->nodes, 2 * (uint64_t)job->room, job->room, sizeof *job->nodes, error));
+    }
 }
 
 hw_status hw_tree_build(hw_tree *tree, hw_tree_def def, hw_compute compute, hw_error *error) {
@@ -159,21 +169,19 @@ hw_status hw_tree_build(hw_tree *tree, hw_tree_def def, hw_compute compute, hw_e
     for (int axis = 0; axis < 3; axis++) tree->step[axis] = (float)(tree->sorted.step[axis] / def.unit);
     builder job = {tree, .softening_width = def.softening_width,
                    .branch_size = HW_MAX(count / BRANCHES, SMALLEST_BRANCH), .node_count = 1};
-    /* Room for the most lopsided tree. A usual one touches a twentieth of it. */
     size_t most_branches = HW_MIN(count, HW_MAX_TREE_DEPTH * (count / job.branch_size)) + 1;
     size_t spare = def.softening_width > 0 ? 2 * count : 0;
     void *scratch;
-    HW_TRY(hw_buffer_reserve(&tree->nodes, 2 * (uint64_t)count, sizeof(hw_tree_node), error));
+    HW_TRY(hw_buffer_reserve(&tree->nodes, hw_tree_usual_nodes(count), sizeof(hw_tree_node), error));
     HW_TRY(hw_buffer_reserve(&tree->branches, most_branches, sizeof(uint32_t), error));
     HW_TRY(hw_scratch_borrow(
-        compute.scratch, (uint64_t)spare * sizeof(uint32_t) + most_branches * sizeof(seed), &scratch, error));
+        compute.scratch, (uint64_t)spare * sizeof(uint32_t) + most_branches * sizeof(box), &scratch, error));
     if (count == 0) return HW_OK;
-    job.nodes = tree->nodes.data;
     job.spare = scratch;
-    job.seeds = (seed *)(job.spare + spare);
-    job.nodes[0] = (hw_tree_node){.count = (uint32_t)count};
-    divide_trunk(&job, (seed){.uneven_softening = def.softening_width > 0 ? INFINITY : 0});
-    hw_parallel_for(compute.workers, tree->branch_count, grow_branch, &job);
+    job.branch_bounds = (box *)(job.spare + spare);
+    *(hw_tree_node *)tree->nodes.data =
+        (hw_tree_node){.count = (uint32_t)count, .uneven_softening = def.softening_width > 0 ? INFINITY : 0};
+    HW_TRY(divide_all(&job, compute.workers, error));
     bound_trunk(&job, 0);
     tree->node_count = job.node_count;
     return HW_OK;

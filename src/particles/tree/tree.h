@@ -26,6 +26,8 @@ typedef struct hw_tree_node {
     hw_bounds bounds;
     uint32_t first, count;
     uint32_t children; /* the first of two; 0 in a leaf */
+    /* For the builder: at least the greatest softening, or 0 if the softenings are known to be even. */
+    float uneven_softening;
 } hw_tree_node;
 
 /* All zero is empty. */
@@ -45,6 +47,11 @@ typedef struct hw_tree_def {
      * softening. */
     float softening_width;
 } hw_tree_def;
+
+/* Room for the nodes of all but contrived trees over that many particles. */
+static inline size_t hw_tree_usual_nodes(size_t count) {
+    return count / 6 + 2 * HW_MAX_TREE_DEPTH;
+}
 
 /* Over the sorted particles as they stand, which it may reorder by softening. */
 hw_status hw_tree_build(hw_tree *tree, hw_tree_def def, hw_compute compute, hw_error *error);

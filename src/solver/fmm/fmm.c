@@ -18,7 +18,7 @@ static const double ROUNDING_SHARE = 0.05;
  * own origin, since any two of them may be a tight binary. */
 enum { FEW_SOURCES = 256, VERY_FEW_SOURCES = 16 };
 
-enum { PARTICLES_PER_CELL = 6 /* at the least, in all but contrived trees */, CELLS_PER_TASK = 64 };
+enum { CELLS_PER_TASK = 64 };
 
 static void free_tree(hw_cell_tree *tree) {
     hw_tree_free(&tree->tree);
@@ -42,7 +42,7 @@ static hw_status reserve_cells(hw_fmm *fmm, hw_cell_tree *tree, size_t count, hw
 hw_status hw_fmm_reserve(hw_fmm *fmm, size_t count, hw_error *error) {
     HW_TRY(hw_buffer_reserve(&fmm->spaces, (uint64_t)hw_workers_count(fmm->compute.workers),
                              sizeof(hw_walk_space), error));
-    return reserve_cells(fmm, &fmm->sources, count / PARTICLES_PER_CELL + 2 * HW_MAX_TREE_DEPTH, error);
+    return reserve_cells(fmm, &fmm->sources, hw_tree_usual_nodes(count), error);
 }
 
 typedef struct cell_job {
