@@ -17,26 +17,29 @@ export interface Gestures {
 
 /** In CSS pixels: how far off a tap may be, and how far it may slip before it is a drag. */
 const FINGER = { touch: 18, mouse: 8 };
-const SLIP = 7;
+export const SLIP = 7;
 const ZOOM = 1.25;
 
-const spotOf = ({ x, y, pointerType }: PointerEvent): Spot => ({
+export const spotOf = ({ x, y, pointerType }: PointerEvent): Spot => ({
   x,
   y,
   finger: pointerType === "touch" ? FINGER.touch : FINGER.mouse,
 });
 
+/** It follows the crosshair. */
+export const crosshairSpot = (crosshair: HTMLElement): Spot => ({
+  get x() {
+    return crosshair.offsetLeft;
+  },
+  get y() {
+    return crosshair.offsetTop;
+  },
+  finger: FINGER.mouse,
+});
+
 /** The crosshair is shown while the keys are what aims. */
 export function listen(canvas: HTMLCanvasElement, crosshair: HTMLElement, gestures: Gestures): void {
-  const aimed: Spot = {
-    get x() {
-      return crosshair.offsetLeft;
-    },
-    get y() {
-      return crosshair.offsetTop;
-    },
-    finger: FINGER.mouse,
-  };
+  const aimed = crosshairSpot(crosshair);
   const aimByKeys = (byKeys: boolean) => {
     crosshair.hidden = !byKeys;
     gestures.hover(byKeys ? aimed : undefined);

@@ -1,5 +1,4 @@
 /** What the page asks of each of its modes. */
-import type { ModeName } from "./state/settings";
 
 /** What the bar at the foot of the page shows and drives. */
 export interface Clock {
@@ -34,6 +33,6 @@ export interface Mode {
   showWhole(): void;
   /** The Escape key, when the drawer is shut. */
   escape(): void;
-  /** A file that was dropped or chosen. If it is for another mode, this gives that mode, which then gets it. */
-  open?(file: File): Promise<ModeName | undefined>;
+  /** A sound saved world of this mode's kind, which was dropped or chosen. It may fail, with the cause in plain words. */
+  open?(file: File): Promise<void>;
 }

@@ -16,7 +16,7 @@ const LONGEST_TICK_SECONDS = 2;
 /** Each mode but the first is fetched when it is chosen, with its own markup and styles. */
 const MAKERS: Record<ModeName, (page: Page) => Promise<Mode>> = {
   watch: (page) => Promise.resolve(page.watch),
-  play: (page) => Promise.resolve(page.watch),
+  play: async (page) => new (await import("./play/play")).Play(page.watch, () => page.chooseFile()),
   volume: (page) => Promise.resolve(page.watch),
 };
 
@@ -46,6 +46,7 @@ export class Page {
   private readonly made = new Map<ModeName, Promise<Mode>>();
   private current?: Mode;
   private watching?: Watch;
+  private opening?: File;
 
   constructor(
     private readonly canvas: HTMLCanvasElement,
@@ -86,15 +87,19 @@ export class Page {
     input.click();
   }
 
+  /** Nothing on the screen changes until the file is known to be sound. */
   private async open(file: File): Promise<void> {
-    const other = await this.offer(file, mode.value === "watch" ? "volume" : mode.value);
-    if (other && (await this.offer(file, other)))
-      showNotice(`“${file.name}” is not a world that this page can show.`);
-  }
-
-  private async offer(file: File, name: ModeName): Promise<ModeName | undefined> {
-    navigate(() => mode.set(name));
-    return (await this.modeOf(name)).open?.(file);
+    this.opening = file;
+    try {
+      const name = await (await import("./inspect-file")).modeFor(file);
+      // A later file wins, however long this one took.
+      if (this.opening !== file) return;
+      navigate(() => mode.set(name));
+      await (await this.modeOf(name)).open?.(file);
+    } catch (error) {
+      const cause = error instanceof Error ? error.message : String(error);
+      showNotice(`“${file.name}” was not opened: ${cause.replace(/\.?$/, ".")}`);
+    }
   }
 
   private modeOf(name: ModeName): Promise<Mode> {

@@ -14,10 +14,18 @@ export interface Audience {
   noticed(notice: string): void;
 }
 
-interface Arrival {
+export interface Arrival {
   frame: Frame;
   cut: boolean;
   seconds: number;
+}
+
+/** Makes the frames in place of the timeline, while a world is played in. */
+export interface Director {
+  /** @param steps those that the Step button has asked for */
+  next(steps: number, look: Look): Promise<Arrival>;
+  /** Just before the last of those frames is shown. */
+  arriving(): void;
 }
 
 /** A blend that is not the universe's own motion, or that something is waiting behind. */
@@ -57,6 +65,7 @@ export class Player implements Clock {
   private moment?: number;
   private stepsAsked = 0;
   private stale = false;
+  private director?: Director;
 
   constructor(
     private readonly engine: Engine,
@@ -64,11 +73,15 @@ export class Player implements Clock {
   ) {}
 
   get ended(): boolean {
-    return this.frame?.a === 1 && !this.seeking;
+    return this.frame?.a === 1 && !this.seeking && !this.director;
   }
 
   get seeking(): boolean {
-    return this.moment !== undefined || this.next?.cut === true;
+    return (this.moment !== undefined && !this.director) || this.next?.cut === true;
+  }
+
+  get isDirected(): boolean {
+    return this.director !== undefined;
   }
 
   /** Whether the screen has all that was asked for. */
@@ -89,6 +102,17 @@ export class Player implements Clock {
     this.seek(moment);
     const size = wish.stars === undefined ? "" : ` of ${wish.stars.toLocaleString("en")} particles`;
     this.audience.waiting(`Making a universe${size}…`);
+  }
+
+  /** The timeline waits at its moment while there is a director, and is shown again when there is none. */
+  direct(director: Director | undefined): void {
+    if (director === this.director) return;
+    this.moment ??= this.timeline.value;
+    this.coming ??= this.universe;
+    this.director = director;
+    this.next = undefined;
+    this.told = Infinity;
+    this.stale = true;
   }
 
   playOrPause(): void {
@@ -136,22 +160,28 @@ export class Player implements Clock {
     this.frame = frame;
     this.seconds = seconds;
     this.blend = blend;
-    if (this.coming) this.audience.begun((this.universe = this.coming));
-    this.coming = undefined;
+    if (this.director) {
+      this.director.arriving();
+    } else if (this.coming) {
+      this.audience.begun((this.universe = this.coming));
+      this.coming = undefined;
+    }
     this.audience.arrived(frame, cut);
     this.tell();
   }
 
   /** Going back takes back the notices after that moment. Those before it stay told, or stay held. */
   private tell(): void {
-    if (!this.frame || this.seeking) return;
+    if (!this.frame || this.seeking || this.director) return;
     const { notices } = this.frame;
     if (!this.quiet) for (const notice of notices.slice(this.told)) this.audience.noticed(notice);
     this.told = this.quiet ? Math.min(this.told, notices.length) : notices.length;
   }
 
   private async work(elapsed: number): Promise<void> {
-    if (this.moment !== undefined) await this.occupy(this.travel());
+    if (this.director) {
+      if (this.playing || this.stepsAsked > 0 || this.stale) await this.occupy(this.follow(this.director));
+    } else if (this.moment !== undefined) await this.occupy(this.travel());
     else if (this.playing && !this.ended) await this.occupy(this.fetch(this.stride(elapsed), false));
     else if (this.stepsAsked > 0 || this.stale) await this.occupy(this.fetch(this.stepsAsked, false));
   }
@@ -160,6 +190,15 @@ export class Player implements Clock {
     this.busy = true;
     await task;
     this.busy = false;
+  }
+
+  private async follow(director: Director): Promise<void> {
+    const steps = this.stepsAsked;
+    this.stale = false;
+    this.stepsAsked = 0;
+    const arrival = await director.next(steps, { ...this.look });
+    if (director === this.director)
+      this.next = arrival.cut ? { ...arrival, seconds: QUICK_SECONDS } : arrival;
   }
 
   /** Goes a part of the way to the moment. */
@@ -188,9 +227,9 @@ export class Player implements Clock {
     }
   }
 
-  /** Whether another universe was asked for during the last wait. */
+  /** Whether another universe, or play, was asked for during the last wait. */
   private isSuperseded(): boolean {
-    return this.wish !== undefined;
+    return this.wish !== undefined || this.isDirected;
   }
 
   private async fetch(steps: number, cut: boolean): Promise<void> {

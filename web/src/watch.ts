@@ -42,6 +42,7 @@ export class Watch implements Mode, Audience {
   readonly clock = this.player;
   readonly view: View;
   readonly picker: Picker;
+  private shown?: Universe;
   private readonly list = new WellList();
   private readonly hover = new Hover(async (spot) => {
     const aim = this.player.frame && !this.player.seeking ? this.view.rig.aimAt(spot) : undefined;
@@ -77,13 +78,21 @@ export class Watch implements Mode, Audience {
     mount("watch play", guide);
     bind("speed", settings.speed);
     bind("coloring", settings.coloring);
+    bind("play-coloring", settings.playColoring);
     bind("scaffold", settings.scaffold);
     bind("mark-satellites", settings.markSatellites);
     bind("mark-empty", settings.markEmpty);
     bind("quiet", settings.quiet);
     observe([settings.speed], () => (player.speed = settings.speed.value));
-    observe([settings.coloring, settings.scaffold, settings.markSatellites, settings.markEmpty], () =>
-      this.restyle(),
+    observe(
+      [
+        settings.coloring,
+        settings.playColoring,
+        settings.scaffold,
+        settings.markSatellites,
+        settings.markEmpty,
+      ],
+      () => this.restyle(),
     );
     observe([settings.quiet], () => player.setQuiet(settings.quiet.value));
     observe([settings.pick], () => picker.expect(settings.pick.value));
@@ -99,6 +108,7 @@ export class Watch implements Mode, Audience {
   }
 
   enter(): void {
+    this.player.direct(undefined);
     if (this.player.frame && !this.player.seeking) showStatus(this.player.frame.epoch);
     this.restyle();
   }
@@ -140,7 +150,9 @@ export class Watch implements Mode, Audience {
   }
 
   begun(universe: Universe): void {
-    this.view.begin(universe);
+    if (universe === this.shown) this.view.exchange(universe);
+    else this.view.begin(universe);
+    this.shown = universe;
     showRecipe(universe.recipe);
     for (const name of RECIPE_NAMES) settings.recipe[name].record(universe.recipe[name] as never);
     document.body.dataset.threads = String(universe.threads);
@@ -152,7 +164,7 @@ export class Watch implements Mode, Audience {
     if (!seeking && this.isShown) showStatus(frame.epoch);
     this.view.receive(frame, cut);
     this.picker.receive(frame);
-    if (universe) offerToSave(universe, frame, this.view);
+    offerToSave(this.player.isDirected ? undefined : universe, frame, this.view);
     if (frame.census) {
       showMassFunction(frame.census);
       this.list.show(frame.census.wells);
@@ -176,8 +188,8 @@ export class Watch implements Mode, Audience {
     settings.moment.record(Number(this.player.timeline.value.toFixed(3)));
   }
 
-  private restyle(): void {
-    const coloring = settings.coloring.value;
+  restyle(): void {
+    const coloring = (mode.value === "play" ? settings.playColoring : settings.coloring).value;
     const flagged: Flag[] = [];
     if (settings.markSatellites.value) flagged.push("satellite");
     if (settings.markEmpty.value) flagged.push("empty");

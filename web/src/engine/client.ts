@@ -1,5 +1,6 @@
 /** The page's side of the worker. */
 import type { Failure, Reply, Request, Service } from "./messages";
+import type { SandboxService } from "./sandbox/messages";
 
 export class EngineError extends Error {
   constructor(
@@ -13,7 +14,7 @@ export class EngineError extends Error {
 type Call<Method> = Extract<Method, (...args: never) => unknown>;
 
 /** `S` is the service that the worker was given by `serve`. */
-export class Engine<S = Service> {
+export class Engine<S = Service & SandboxService> {
   private readonly waiting: ((reply: Reply) => void)[] = [];
   /** A worker whose script has failed answers nothing, so every call from then on gets this. */
   private broken?: Reply;

@@ -1,7 +1,21 @@
 /** What the card and the drawer show, gathered from the index. */
 import type { Galaxy, Halowell, LifeEvent, Mark, World } from "halowell";
 
-import type { Census, Entry, Look, Picked, ShownMark } from "./messages";
+import type { Census, Entry, Look, Picked, Sheet, ShownMark } from "./messages";
+
+/** In cells. A field may start with no stars, so it is lit as a desktop's universe is. */
+const WIDEST_SPACING = 0.5;
+
+export function sheetOf(halowell: Halowell, world: World): Sheet {
+  const { size, counts, velocityScale } = world.info();
+  const spacing = Math.sqrt((size[0] * size[1]) / Math.max(counts.star + counts.gas + counts.diffuse, 1));
+  const [kinds, dark] = [world.read("kinds"), halowell.kinds.indexOf("dark")];
+  return {
+    size: [size[0], size[1]],
+    spacing: velocityScale === 1 ? Math.min(spacing, WIDEST_SPACING) : spacing,
+    scaffold: world.read("positions").filter((_, i) => kinds[i >> 1] === dark),
+  };
+}
 
 /** The well that this one has merged into, or itself, and the last merger on the way there. */
 export function heirOf(world: World, id: bigint): { heir: bigint; merger?: LifeEvent } {

@@ -19,16 +19,22 @@ export interface Machine {
   memory: number;
 }
 
-export interface Universe {
-  recipe: Recipe;
+/** What the view needs to know of a world, beside its frames. */
+export interface Sheet {
   /** In cells. */
-  side: number;
+  size: [number, number];
+  /** The mean distance between stars at which the sky has its usual brightness. */
+  spacing: number;
+  /** x and y of each particle of Data Matter. */
+  scaffold: Float32Array;
+}
+
+export interface Universe extends Sheet {
+  recipe: Recipe;
   /** The scale factor at the big bang, and the seconds from there to the end. */
   start: number;
   lifetime: number;
   threads: number;
-  /** x and y of each particle of Data Matter. */
-  scaffold: Float32Array;
 }
 
 /** Wells that hold no stars, so that the sky shows little or nothing of them unless it is asked to. */
@@ -76,7 +82,10 @@ export interface Census {
 }
 
 export interface ShownMark extends Mark {
-  flag?: Flag;
+  /** In play every well has a ring. */
+  flag?: Flag | "well";
+  /** A circle to draw round it, in cells, with a strength up to 1. */
+  reach?: { radius: number; strength: number };
 }
 
 /** A line of sight, and how far from it a tap may be. */

@@ -1,23 +1,36 @@
-/** One universe at a time, at one moment of its fixed timeline. */
-import type { Halowell, LifeEvent, Scene, UniverseOptions, World } from "halowell";
+/** One world at a time: a universe at one moment of its fixed timeline, or the player's own. */
+import type { Halowell, LifeEvent, Scene, UniverseOptions, World, WorldInfo } from "halowell";
 
-import { censusOf, describe, heirOf, marksToShow } from "./facts";
+import { censusOf, describe, heirOf, marksToShow, sheetOf } from "./facts";
 import type { Aim, Frame, Look, Machine, Picked, Service, Universe, Wish } from "./messages";
-import { Roster, scaffoldOf } from "./roster";
+import { Roster } from "./roster";
+import { addHandles } from "./sandbox/marks";
+import type { Action, PlayFrame, SandboxService } from "./sandbox/messages";
+import { Sandbox } from "./sandbox/sandbox";
 
 /** A long seek reports this often, so that the page can show its progress or change its mind. */
 const SEEK_MILLISECONDS = 100;
 const ROUNDING = 1e-9;
 
-export class Session implements Service {
+export class Session implements Service, SandboxService {
   private options: UniverseOptions = {};
   private current?: { world: World; roster: Roster; notices: string[] };
   private scene?: Scene;
 
-  constructor(private readonly halowell: Halowell) {}
+  private readonly sandbox: Sandbox;
+  /** The world of the last frame of play. */
+  private played?: World;
+
+  constructor(private readonly halowell: Halowell) {
+    this.sandbox = new Sandbox(halowell, {
+      held: () => this.current?.world,
+      replace: (make) => this.replace(make),
+    });
+  }
 
   begin(wish: Wish, machine: Machine): Universe {
-    const { size, lifetime, ...defaults } = this.halowell.defaults(wish.preset);
+    this.sandbox.leave();
+    const { level, stars, seed, lifetime } = this.halowell.defaults(wish.preset);
     const cap =
       wish.preset === "desktop"
         ? { meshCap: this.halowell.desktopMeshCap(machine.cores, machine.memory) }
@@ -26,17 +39,17 @@ export class Session implements Service {
     const world = this.restart();
     const { block, a, threads } = world.info();
     return {
-      recipe: { ...defaults, ...wish, block },
-      side: size[0],
+      ...sheetOf(this.halowell, world),
+      recipe: { level, stars, seed, ...wish, block },
       start: a,
       lifetime,
       threads,
-      scaffold: scaffoldOf(this.halowell, world),
     };
   }
 
   /** The timeline gives the same bits every time, so going back is living it again. */
   seek(a: number): number | undefined {
+    this.sandbox.leave();
     const back = this.world.info().a > a + ROUNDING;
     const world = back ? this.restart() : this.world;
     const deadline = performance.now() + SEEK_MILLISECONDS;
@@ -72,6 +85,43 @@ export class Session implements Service {
     };
   }
 
+  inspect(bytes: Uint8Array): WorldInfo {
+    return this.replace(() => this.halowell.restore(bytes)).info();
+  }
+
+  act(actions: Action[]): void {
+    this.sandbox.enter();
+    for (const action of actions) this.sandbox.act(action);
+  }
+
+  play(seconds: number, look: Look): PlayFrame {
+    const { sandbox, halowell } = this;
+    sandbox.enter();
+    sandbox.run(seconds);
+    const frame = this.frame(0, look);
+    const { world } = this;
+    const { standing } = sandbox;
+    const marks = this.scene?.marks ?? [];
+    const held = marks.find(({ id }) => id === standing.held);
+    const sheet = world === this.played ? undefined : sheetOf(halowell, world);
+    this.played = world;
+    return {
+      frame: {
+        ...frame,
+        marks: addHandles(frame.marks, marks, standing, world.index.summary().reach),
+        invitation: "",
+      },
+      standing,
+      holding: held && `${halowell.label(held.id)}: ${world.stage.banner(held)}`,
+      sheet,
+      refusals: sandbox.takeRefusals(),
+    };
+  }
+
+  save(toFile: boolean): ReturnType<SandboxService["save"]> {
+    return this.sandbox.save(toFile);
+  }
+
   pick(what: bigint | Aim, merger?: LifeEvent): Picked | undefined {
     const { world, scene } = this;
     if (!scene) return undefined;
@@ -97,9 +147,13 @@ export class Session implements Service {
   }
 
   private restart(): World {
+    return this.replace(() => this.halowell.universe(this.options));
+  }
+
+  private replace(make: () => World): World {
     this.current?.world.free();
     this.current = this.scene = undefined;
-    const world = this.halowell.universe(this.options);
+    const world = make();
     this.current = { world, roster: new Roster(this.halowell, world), notices: [] };
     return world;
   }

@@ -20,9 +20,12 @@ export const recipe = {
 
 /** A scale factor. Without one the universe plays from its start. */
 export const moment = optional("moment", decimal(0, 1));
-export const pick = optional("pick", bigWhole(0n, LARGEST_ID));
+export const pick = new Setting<bigint | undefined>("pick", bigWhole(0n, LARGEST_ID), undefined, ["watch"]);
 
-export const coloring = setting<Coloring>("color", oneOf("density", "motion", "galaxy"), "density");
+const COLORINGS = oneOf<Coloring>("density", "motion", "galaxy");
+export const coloring = new Setting("color", COLORINGS, "density", ["watch"]);
+/** Play is about who owns what, so it starts with a colour for each galaxy. */
+export const playColoring = new Setting("color", COLORINGS, "galaxy", ["play"]);
 export const scaffold = setting("scaffold", FLAG, false);
 export const markSatellites = setting("satellites", FLAG, false);
 export const markEmpty = setting("empty", FLAG, false);

@@ -16,7 +16,7 @@ void main() {
     } else if (vStyle.x == RETICLE) {
         color = vec4(vec3(0.9), 0.9) * line * step(0.42 * radius, min(abs(vAt.x), abs(vAt.y)));
     } else if (vStyle.x >= SATELLITE) {
-        color = vec4(vStyle.x == SATELLITE ? SATELLITE_COLOR : EMPTY_COLOR, 1.0) * line;
+        color = vec4(vStyle.x == SATELLITE ? SATELLITE_COLOR : vStyle.x == WELL ? WARM : EMPTY_COLOR, 1.0) * line;
     } else if (vStyle.x == DARK) {
         color = vec4(0.01, 0.0, 0.03, 0.92) * (1.0 - smoothstep(0.7, 1.25, radius));
     } else {

@@ -17,8 +17,8 @@ import vertex from "./marks.vert?raw";
 import { across, copiesFor, lerp, type Surroundings } from "./torus";
 import torus from "./torus.glsl?raw";
 
-const STYLES = { DARK: 0, RINGED: 1, SATELLITE: 2, EMPTY: 3, RETICLE: 4, REACH: 5, HALO: 6 };
-const FLAGS = { satellite: STYLES.SATELLITE, empty: STYLES.EMPTY };
+const STYLES = { DARK: 0, RINGED: 1, SATELLITE: 2, EMPTY: 3, WELL: 4, RETICLE: 5, REACH: 6, HALO: 7 };
+const FLAGS = { satellite: STYLES.SATELLITE, empty: STYLES.EMPTY, well: STYLES.WELL };
 const FEEDING: Record<Activity, number> = { quiet: 0, seyfert: 0.5, quasar: 1 };
 const FLOATS = 6;
 const CORNERS = [-1, -1, 1, -1, 1, 1, -1, -1, 1, 1, -1, 1];
@@ -70,7 +70,7 @@ export class Marks extends Mesh<InstancedBufferGeometry, ShaderMaterial> {
     const to = (this.after.get(mark.id) ?? mark).position;
     const from = this.before.get(mark.id)?.position ?? to;
     const along = (axis: 0 | 1) =>
-      from[axis] + blend * across(from[axis], to[axis], this.surroundings.side.value);
+      from[axis] + blend * across(from[axis], to[axis], this.surroundings.sides.value[axis]);
     return [along(0), along(1)];
   }
 
@@ -86,6 +86,8 @@ export class Marks extends Mesh<InstancedBufferGeometry, ShaderMaterial> {
         lerp(FEEDING[from.activity], FEEDING[to.activity], blend),
       );
       if (to.flag) values.push(...this.placeOf(to, blend), to.size, 1, FLAGS[to.flag], 0);
+      if (to.reach)
+        values.push(...this.placeOf(to, blend), to.reach.radius, to.reach.strength, STYLES.REACH, 0);
     }
     for (const [id, gone] of this.before)
       if (!this.after.has(id))

@@ -9,7 +9,7 @@ void main() {
     vec3 place = copyOf(vec3(mark.xy, 0.0), int(position.z));
     vec4 seen = viewMatrix * vec4(place, 1.0);
     float perPixel = -seen.z / focal * grain;
-    bool lies = style.x >= REACH, aims = style.x == RETICLE, flags = style.x == SATELLITE || style.x == EMPTY;
+    bool lies = style.x >= REACH, aims = style.x == RETICLE, flags = style.x >= SATELLITE && style.x <= WELL;
     float radius = aims ? max(1.12 * mark.z, 14.0 * perPixel) : flags ? max(1.4 * mark.z, 4.5 * perPixel) : mark.z;
     vAt = position.xy * (style.x == RINGED && style.y > 0.0 ? 4.0 : aims || lies ? 1.15 : 2.0);
     vStyle = style;

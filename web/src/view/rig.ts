@@ -59,7 +59,7 @@ export class Rig {
   private sway?: { round: Shot; seconds: number };
   /** The target after the last update. Only a pan moves it from there. */
   private readonly held = new Vector3();
-  private side = 1;
+  private sides: [number, number] = [1, 1];
   private moved = true;
 
   /** @param letGo called when a pan ends the following */
@@ -112,11 +112,12 @@ export class Rig {
     return this.canvas.clientHeight / 2 / Math.tan(MathUtils.degToRad(FIELD_OF_VIEW / 2));
   }
 
-  reset(side: number, shot: Shot): void {
-    this.side = side;
+  /** @param widest the shot that shows the whole world */
+  reset(sides: [number, number], shot: Shot, widest = shot): void {
+    this.sides = sides;
     this.flight = this.sway = undefined;
-    this.controls.maxDistance = 2 * shot.distance;
-    this.target.set(side / 2, side / 2, 0);
+    this.controls.maxDistance = 2 * widest.distance;
+    this.target.set(sides[0] / 2, sides[1] / 2, 0);
     this.take(shot);
   }
 
@@ -192,13 +193,14 @@ export class Rig {
     const goal = this.following ? pick : flight?.place;
     if (goal) {
       const way: [number, number] = [
-        across(target.x, goal[0], this.side),
-        across(target.y, goal[1], this.side),
+        across(target.x, goal[0], this.sides[0]),
+        across(target.y, goal[1], this.sides[1]),
       ];
       const lag = flight ? (flight.lag ??= way) : way;
       this.slide(way[0] - left * lag[0], way[1] - left * lag[1]);
     }
-    this.slide(-this.side * Math.floor(target.x / this.side), -this.side * Math.floor(target.y / this.side));
+    const [width, height] = this.sides;
+    this.slide(-width * Math.floor(target.x / width), -height * Math.floor(target.y / height));
     this.held.copy(target);
     this.camera.updateMatrixWorld();
     const { moved } = this;

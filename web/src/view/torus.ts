@@ -10,7 +10,7 @@ export function lerp(from: number, to: number, part: number): number {
 /** What every layer needs to draw the copies of the field that lie round the camera's target. */
 export function makeSurroundings() {
   return {
-    side: { value: 1 },
+    sides: { value: [1, 1] as [number, number] },
     target: { value: [0, 0] },
     /** Everything fades to nothing this far from the target, so no edge is ever seen. */
     horizon: { value: 1 },
@@ -24,6 +24,6 @@ export function makeSurroundings() {
 export type Surroundings = ReturnType<typeof makeSurroundings>;
 
 /** One copy of the field reaches half a side every way, and four reach a whole side. */
-export function copiesFor({ horizon, side }: Surroundings): number {
-  return horizon.value > side.value / 2 ? 4 : 1;
+export function copiesFor({ horizon, sides }: Surroundings): number {
+  return horizon.value > Math.min(...sides.value) / 2 ? 4 : 1;
 }

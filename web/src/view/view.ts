@@ -1,7 +1,7 @@
 /** Draws the frames through the camera, and only when something has changed. */
-import type { Vector } from "halowell";
+import type { Point, Vector } from "halowell";
 
-import type { Frame, Picked, Universe } from "../engine/messages";
+import type { Frame, Picked, Sheet } from "../engine/messages";
 import type { Spot } from "../gestures";
 import type { Framing } from "./framing";
 import { Lights } from "./lights";
@@ -48,7 +48,10 @@ export class View {
   get overview(): Shot {
     const { clientWidth, clientHeight } = this.canvas;
     const pixels = Math.max(0.88 * clientWidth, 0.68 * clientHeight);
-    return { distance: this.rig.distanceFor(this.surroundings.side.value, pixels), tilt: TILTS.overview };
+    return {
+      distance: this.rig.distanceFor(Math.min(...this.surroundings.sides.value), pixels),
+      tilt: TILTS.overview,
+    };
   }
 
   /** A shot that a circle of this radius just fits in. With an axis, it is from near that. */
@@ -65,16 +68,31 @@ export class View {
 
   /** In the sheet, to the nearest image. */
   distanceBetween(from: Vector, to: Vector): number {
-    const side = this.surroundings.side.value;
-    return Math.hypot(across(from[0], to[0], side), across(from[1], to[1], side));
+    const [x, y] = this.imageNear([from[0], from[1]], to);
+    return Math.hypot(x - from[0], y - from[1]);
   }
 
-  begin(universe: Universe): void {
-    this.surroundings.side.value = universe.side;
-    this.lights.begin(universe);
+  /** The image of a place that is nearest to a point. */
+  imageNear(point: [number, number], place: Point): [number, number] {
+    const along = (axis: 0 | 1) =>
+      point[axis] + across(point[axis], place[axis], this.surroundings.sides.value[axis]);
+    return [along(0), along(1)];
+  }
+
+  begin(sheet: Sheet): void {
+    this.surroundings.sides.value = sheet.size;
+    this.lights.begin(sheet);
     this.marks.receive([], true);
-    this.rig.reset(universe.side, this.overview);
+    this.rig.reset(sheet.size, this.overview);
     this.recentre();
+  }
+
+  /** Shows another world through the same camera, if it is of the same size. Returns whether it had to begin anew. */
+  exchange(sheet: Sheet): boolean {
+    const isOther = sheet.size.some((side, axis) => side !== this.surroundings.sides.value[axis]);
+    if (isOther) this.begin(sheet);
+    else this.lights.begin(sheet);
+    return isOther;
   }
 
   receive(frame: Frame, cut: boolean): void {
@@ -106,9 +124,9 @@ export class View {
   }
 
   showWhole(): void {
-    const middle = this.surroundings.side.value / 2;
+    const [width, height] = this.surroundings.sides.value;
     this.recentre();
-    this.rig.fly({ ...this.overview, bearing: 0 }, { place: [middle, middle] });
+    this.rig.fly({ ...this.overview, bearing: 0 }, { place: [width / 2, height / 2] });
   }
 
   /** Returns whether it drew. */
@@ -130,16 +148,15 @@ export class View {
     const { rig, framing, picked, tapped } = this;
     const near = tapped && rig.aimAt(tapped)?.point;
     if (!picked || !near) return;
-    const side = this.surroundings.side.value;
-    const nearest = (axis: 0 | 1) => near[axis] + across(near[axis], picked.mark.position[axis], side);
-    const seen = rig.screenOf([nearest(0), nearest(1)]);
+    const nearest = this.imageNear(near, picked.mark.position);
+    const seen = rig.screenOf(nearest);
     if (!framing.covers(seen)) return;
     const { x, y } = framing.nearestClear(seen);
     this.tapped = { x, y, finger: 0 };
     const goal = rig.aimAt(this.tapped)?.point;
     if (!goal) return;
     rig.fly(rig.shot, {
-      place: [rig.target.x + nearest(0) - goal[0], rig.target.y + nearest(1) - goal[1]],
+      place: [rig.target.x + nearest[0] - goal[0], rig.target.y + nearest[1] - goal[1]],
       seconds: UNCOVERING_SECONDS,
     });
   }
@@ -152,7 +169,7 @@ export class View {
     this.surroundings.target.value = [target.x, target.y];
     this.surroundings.horizon.value = Math.min(
       HORIZON * shot.distance * Math.max(camera.aspect, 1),
-      this.surroundings.side.value,
+      ...this.surroundings.sides.value,
     );
     this.lights.uniforms.why.value = why;
     this.lights.prepare(blend);

@@ -3,8 +3,9 @@ import type { Frame, Universe } from "../../engine/messages";
 import type { View } from "../../view/view";
 import { button, download } from "../dom";
 
-export function offerToSave({ recipe }: Universe, { a, census }: Frame, view: View): void {
-  const name = `halowell-seed${String(recipe.seed)}-a${a.toFixed(3)}`;
+/** @param universe none for a world that has been played in */
+export function offerToSave(universe: Universe | undefined, { a, census }: Frame, view: View): void {
+  const name = universe ? `halowell-seed${String(universe.recipe.seed)}-a${a.toFixed(3)}` : "halowell-play";
   button("save-picture").disabled = false;
   button("save-picture").onclick = async () => {
     const picture = await view.picture();
