@@ -28,6 +28,7 @@ typedef struct hw_halos_def {
     double link_length; /* 0: from `link` */
     double volume;      /* that the mean spacing is taken over; 0: that of all the particles' extent */
     int min_members;    /* 0: 32 */
+    bool groups_only;   /* saves time by leaving out what is measured in spheres */
 } hw_halos_def;
 
 typedef struct hw_halo {
@@ -35,6 +36,18 @@ typedef struct hw_halo {
     double velocity[3]; /* of its centre of mass; peculiar where space expands */
     double mass;
     uint64_t members;
+
+    /* The rest are of all the particles, of every kind, in a sphere about the position. Each is not a number
+     * where it cannot be known, as in a sheet. */
+    double m200c, r200c; /* the sphere whose mean density is 200 times the critical density */
+    double m200m, r200m; /* 200 times the universe's mean */
+    double m500c, r500c;
+    double mvir, rvir; /* Bryan and Norman's virial density */
+    /* These are within r200c, or where there is none, out to the group's farthest member. */
+    double vmax, rmax;          /* the greatest circular velocity, and its radius */
+    double concentration, spin; /* the NFW profile's, from 1 to 1000, and Bullock's; both need r200c */
+    double velocity_dispersion; /* in one dimension */
+    double dark_mass, gas_mass, star_mass, black_hole_mass;
 } hw_halo;
 
 typedef struct hw_halos {
@@ -45,6 +58,7 @@ typedef struct hw_halos {
     uint64_t bodies;        /* that were searched */
     uint64_t members;       /* of all the halos */
     double heaviest;        /* the first row's mass, or 0 */
+    uint64_t with_m200c;    /* the halos that have one */
 } hw_halos;
 
 HW_API hw_status hw_halos_find(hw_world *world, const hw_halos_def *def, hw_halos *halos, hw_error *error);
@@ -111,9 +125,29 @@ HW_API hw_status hw_surface_density_find(hw_world *world, const hw_surface_def *
 
 /* ---- The mass function ---- */
 
+/* Which mass of each halo or subhalo is counted. */
+typedef enum hw_mass_definition {
+    HW_DEFAULT_MASS, /* the subhalos' star_mass if any has stars; else the mass */
+    HW_TOTAL_MASS,
+    HW_DARK_MASS,
+    HW_GAS_MASS,
+    HW_STAR_MASS,
+    HW_BLACK_HOLE_MASS,
+    HW_STAR_MASS_30KPC, /* only of subhalos */
+    HW_M200C,           /* these four are only of halos */
+    HW_M200M,
+    HW_M500C,
+    HW_MVIR
+} hw_mass_definition;
+
+/* Its field's name, such as "mass" or "m200c"; NULL for the default, and for any other value. */
+HW_API const char *hw_mass_definition_name(hw_mass_definition mass);
+
 typedef struct hw_mass_function_def {
-    bool of_halos; /* of the last hw_halos_find, rather than the galaxies of the last hw_index_refresh */
-    double volume; /* 0: the box's, or in a physical box that of all the particles' extent */
+    bool of_halos;    /* of the last hw_halos_find, rather than the galaxies of the last hw_index_refresh */
+    double volume;    /* 0: the box's, or in a physical box that of all the particles' extent */
+    bool of_subhalos; /* of the last hw_subhalos_find */
+    hw_mass_definition mass;
 } hw_mass_function_def;
 
 /* The lowest bin starts where min_members leaves no halo out. Where the particles have one mass, each edge is
@@ -130,6 +164,7 @@ typedef struct hw_mass_function {
     const hw_mass_bin *rows; /* about five to a dex, from the lightest to the heaviest */
     size_t count;
     double volume;
+    hw_mass_definition mass; /* with the default settled */
 } hw_mass_function;
 
 HW_API hw_status hw_mass_function_find(hw_world *world, const hw_mass_function_def *def,

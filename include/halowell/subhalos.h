@@ -31,6 +31,7 @@ typedef struct hw_subhalo {
     double dark_mass, gas_mass, star_mass, black_hole_mass;
     double star_half_mass_radius;
     double star_mass_30kpc;     /* within 30 physical kpc; not a number if that length is unknown */
+    bool dwarf;                 /* it has stars, but less mass in them than the catalogue's dwarf line */
     double velocity_dispersion; /* in one dimension */
     double angular_momentum[3]; /* for a unit of mass, about the centre of mass; in physical lengths */
 
@@ -46,7 +47,9 @@ typedef struct hw_subhalos {
     const int32_t *subhalo_of; /* for every particle, in the order of adding: its row, or HW_NOBODY */
     hw_subhalos_def def;       /* with every default settled */
     uint64_t satellites;
-    uint64_t members; /* of all the subhalos */
+    uint64_t members;          /* of all the subhalos */
+    uint64_t galaxies, dwarfs; /* the subhalos that have stars, and the dwarfs among those */
+    double knee, dwarf_line;   /* of the galaxies' stellar masses, as in the index; 0 without stars */
 } hw_subhalos;
 
 /* Finds the halos too, as hw_halos_find does. The world owns the arrays until this is called again. */

@@ -52,18 +52,22 @@ static double particle_mass_at_cut(hw_mass_sample sample) {
     return exp(mean + BLUR_DEVIATIONS * sqrt(fmax(squares / count - mean * mean, 0)));
 }
 
+/* Half way between the multiples of the particle mass that lie either side of an edge. */
+static double between_multiples(const binning *self, double edge) {
+    return self->particle_mass > 0 ? (ceil(edge / self->particle_mass) - 0.5) * self->particle_mass : edge;
+}
+
 static binning binning_for(hw_mass_sample sample) {
-    binning self = {.particle_mass = common_particle_mass(sample)};
+    double common = common_particle_mass(sample);
+    binning self = {.particle_mass = common > 0 ? common : sample.particle_mass};
     if (sample.min_members > 1)
-        self.complete_from = (sample.min_members - 0.5) *
-                             (self.particle_mass > 0 ? self.particle_mass : particle_mass_at_cut(sample));
+        self.complete_from = between_multiples(
+            &self, (sample.min_members - 0.5) * (common > 0 ? common : particle_mass_at_cut(sample)));
     return self;
 }
 
 static double lower_edge(const binning *self, int bin) {
-    double edge = pow(10, bin / BINS_PER_DEX);
-    if (self->particle_mass > 0) edge = (ceil(edge / self->particle_mass) - 0.5) * self->particle_mass;
-    return fmax(edge, self->complete_from);
+    return fmax(between_multiples(self, pow(10, bin / BINS_PER_DEX)), self->complete_from);
 }
 
 static bool is_counted(const binning *self, double mass) {

@@ -3,6 +3,8 @@
 #include <stdarg.h>
 #include <stdio.h>
 
+#include "analysis/properties/coverage.h"
+#include "analysis/properties/overdensity.h"
 #include "api/internal/exporting.h"
 #include "api/world.h"
 #include "base/maths.h"
@@ -46,6 +48,28 @@ hw_notes hw_index_notes(const hw_world *world, const hw_index_def *def) {
     return notes;
 }
 
+/* Without expansion nobody expects overdensities, so their absence needs no note. */
+static void note_missing_spheres(hw_notes *notes, const hw_world *world, const hw_halos *found) {
+    const hw_space *space = &world->store.space;
+    if (found->count == 0 || found->def.groups_only || !world->clock.expanding || !space->physical ||
+        space->dimensions != 3)
+        return;
+    hw_densities densities = hw_densities_at(space, &world->clock);
+    hw_coverage coverage = hw_coverage_of(&world->store, densities.mean);
+    if (densities.mean == 0)
+        add(notes, "m200c and the other overdensities are nan, for want of %s",
+            !hw_units_are_known(space->units)         ? "units; give --units"
+            : world->clock.cosmology.omega_matter > 0 ? "h; give --hubble"
+                                                      : "a cosmology; give --omega-m and --omega-lambda");
+    else if (coverage.lacks_dark_matter)
+        add(notes, "m200c and the other overdensities are nan, since the dark matter is missing");
+    else if (coverage.is_cut_out && found->with_m200c < found->count)
+        add(notes, "m200c is nan for %llu of the %zu halos, whose spheres reach beyond the cut-out",
+            (unsigned long long)(found->count - found->with_m200c), found->count);
+    else if (coverage.is_cut_out && coverage.block.part == 1 && !space->open)
+        add(notes, "the box holds less matter than its cosmology has, and m200c counts only what it holds");
+}
+
 hw_notes hw_halos_notes(const hw_world *world, const hw_halos_def *def) {
     hw_notes notes = {0};
     const hw_halos found = hw_world_halos(world);
@@ -57,6 +81,7 @@ hw_notes hw_halos_notes(const hw_world *world, const hw_halos_def *def) {
     if (found.count == 0)
         add(&notes, "no group has %d members; a lower --min-members or a longer --link finds more",
             found.def.min_members);
+    note_missing_spheres(&notes, world, &found);
     return notes;
 }
 

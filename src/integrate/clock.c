@@ -46,3 +46,9 @@ double hw_span_drift(hw_span span) {
     if (!is_einstein_de_sitter(span.clock)) return integral(span, 2);
     return 2 * (1 / sqrt(span.from) - 1 / sqrt(span.to)) / span.clock->hubble_rate;
 }
+
+double hw_clock_hubble_rate(const hw_clock *clock, const hw_space *space) {
+    if (!clock->expanding || !hw_units_are_known(space->units) || clock->cosmology.omega_matter <= 0)
+        return 0;
+    return hw_hubble_rate(space, clock->cosmology) * hw_expansion_rate(clock->cosmology, clock->now);
+}

@@ -5,6 +5,7 @@
 #define HW_INTEGRATE_CLOCK_H
 
 #include "halowell/world.h"
+#include "particles/space.h"
 
 typedef struct hw_clock {
     bool expanding;
@@ -24,6 +25,10 @@ static inline double hw_clock_scale_factor(const hw_clock *clock) {
 static inline double hw_clock_time(const hw_clock *clock) {
     return clock->expanding ? clock->overtime : clock->now;
 }
+
+/* H at the clock's reading, in the space's units. 0 without expansion, or without the units and cosmology
+ * that it needs. */
+double hw_clock_hubble_rate(const hw_clock *clock, const hw_space *space);
 
 /* The interval between two readings of a clock. */
 typedef struct hw_span {

@@ -1,4 +1,4 @@
-#include "io/results/table_writer.h"
+#include "io/results/halo_writer.h"
 #include "jobs/measures.h"
 
 enum { HALOS, MEMBERS, MASS_FUNCTION };
@@ -20,10 +20,10 @@ static hw_status find_halos(hw_context *context, const hw_halos_job *halos, hw_e
     const hw_halos *found = &context->report->halos;
     if (found->bodies == 0) return hw_context_refuse_empty(context, "--bodies", error);
     hw_context_note(context, hw_halos_notes(context->loading.world, def));
-    HW_TRY(
-        hw_write_members(&context->outputs[MEMBERS], context->loading.world, context->job->progress, error));
-    return hw_context_mass_function(context, (hw_mass_function_def){true, def->volume}, found->def.bodies,
-                                    &context->outputs[MASS_FUNCTION], error);
+    HW_TRY(hw_write_halo_members(&context->outputs[MEMBERS], context->loading.world, context->job->progress,
+                                 error));
+    return hw_context_mass_function(context, (hw_mass_function_def){true, .volume = def->volume},
+                                    found->def.bodies, &context->outputs[MASS_FUNCTION], error);
 }
 
 hw_status hw_job_halos(const hw_job *job, const hw_halos_job *halos, hw_report *report, hw_error *error) {

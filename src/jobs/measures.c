@@ -1,5 +1,6 @@
 #include "jobs/measures.h"
 
+#include "io/results/halo_writer.h"
 #include "io/results/table_writer.h"
 
 hw_status hw_context_halos(hw_context *context, const hw_halos_def *def, hw_output *output, hw_error *error) {

@@ -97,6 +97,13 @@ static inline void hw_set_separation(const hw_particle_set *set, const hw_space 
     }
 }
 
+static inline double hw_set_distance(const hw_particle_set *set, const hw_space *space, hw_place from,
+                                     hw_place to) {
+    double apart[3];
+    hw_set_separation(set, space, from, to, apart);
+    return sqrt(apart[0] * apart[0] + apart[1] * apart[1] + apart[2] * apart[2]);
+}
+
 /* Of whole kinds, whatever the subset. */
 size_t hw_set_count(const hw_particle_set *set, hw_kinds kinds);
 

@@ -5,6 +5,10 @@
 #include "core/exact_checks.h"
 #include "files/shell.h"
 
+#define HALO_COLUMNS                                                                                         \
+    "id,kind,x,y,z,vx,vy,vz,mass,members,m200c,r200c,m200m,r200m,m500c,r500c,mvir,rvir,vmax,rmax,"           \
+    "concentration,spin,velocity_dispersion,dark_mass,gas_mass,star_mass,black_hole_mass"
+
 typedef struct numbers {
     size_t rows, columns;
     double *cells; /* row by row; a word or a gap is a NaN. The caller frees them */

@@ -4,7 +4,6 @@
 
 enum { PARTICLES = 64 * 64 * 64, GROUPS = 595 };
 #define GADGET "data/gadget4_box/"
-#define HALO_COLUMNS "id,kind,x,y,z,vx,vy,vz,mass,members"
 
 TEST(every_snapshot_has_its_counts) {
     const struct {

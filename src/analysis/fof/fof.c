@@ -18,7 +18,8 @@ static const uint32_t TOO_SMALL = UINT32_MAX;
 typedef struct group {
     uint32_t first, count;
     int32_t row;
-    hw_halo halo;
+    hw_halo_centre centre;
+    double position[3], velocity[3], mass;
 } group;
 
 typedef struct fof_job {
@@ -29,6 +30,7 @@ typedef struct fof_job {
     hw_points points, spare;
     hw_place *places;
     int32_t *halo_of;
+    hw_fof_extras *extras; /* NULL unless they are wanted */
 } fof_job;
 
 hw_status hw_volume_check(double volume, hw_error *error) {
@@ -130,7 +132,7 @@ static hw_status collect_groups(fof_job *self, hw_halos *halos, hw_error *error)
         uint32_t size = next[i];
         next[i] = size >= fewest ? (uint32_t)halos->members : TOO_SMALL;
         if (size < fewest) continue;
-        *groups++ = (group){next[i], size, .halo = {.members = size}};
+        *groups++ = (group){.first = next[i], .count = size};
         halos->members += size;
     }
     HW_TRY(reserve_members(self, (size_t)halos->members, halos->count, error));
@@ -151,6 +153,16 @@ static void fetch_members(void *context, size_t task, int worker) {
     }
 }
 
+static double farthest_member(const fof_job *self, const group *own) {
+    hw_particle_set particles = hw_store_arrays(self->store, HW_ALL_KINDS);
+    double farthest = 0;
+    for (const hw_place *at = self->places + own->first, *end = at + own->count; at < end; at++) {
+        double distance = hw_set_distance(&particles, &self->store->space, own->centre.place, *at);
+        farthest = HW_MAX(farthest, distance);
+    }
+    return farthest;
+}
+
 static void measure_group(void *context, size_t task, int worker) {
     (void)worker;
     const fof_job *self = context;
@@ -160,7 +172,7 @@ static void measure_group(void *context, size_t task, int worker) {
         const hw_table *table = &self->store->tables[hw_place_kind(self->places[i])];
         size_t slot = hw_place_slot(self->places[i]);
         double mass = hw_table_mass(table, slot);
-        own->halo.mass += mass;
+        own->mass += mass;
         for (int axis = 0; axis < 3; axis++)
             momentum[axis] += mass * *HW_AT(float, table, HW_VX + axis, slot);
     }
@@ -174,10 +186,12 @@ static void measure_group(void *context, size_t task, int worker) {
                    self->forest.tree.step);
     hw_place densest = self->places[own->first + centre];
     for (int axis = 0; axis < 3; axis++) {
-        own->halo.position[axis] = hw_table_coordinate(&self->store->tables[hw_place_kind(densest)], space,
-                                                       axis, hw_place_slot(densest));
-        own->halo.velocity[axis] = own->halo.mass > 0 ? momentum[axis] / own->halo.mass / self->a : 0;
+        own->position[axis] = hw_table_coordinate(&self->store->tables[hw_place_kind(densest)], space, axis,
+                                                  hw_place_slot(densest));
+        own->velocity[axis] = own->mass > 0 ? momentum[axis] / own->mass / self->a : 0;
     }
+    own->centre.place = densest;
+    if (self->extras) own->centre.farthest = farthest_member(self, own);
 }
 
 static void clear_chunk(void *context, size_t number, int worker) {
@@ -201,16 +215,21 @@ static hw_status rank_by_mass(fof_job *self, hw_fof *found, hw_error *error) {
     HW_TRY(hw_buffer_reserve(&self->order, halos->count, 2 * sizeof(hw_keyed), error));
     HW_TRY(hw_buffer_reserve(&found->rows, halos->count, sizeof(hw_halo), error));
     HW_TRY(hw_buffer_reserve(&found->halo_of, particles, sizeof(int32_t), error));
+    if (self->extras)
+        HW_TRY(hw_buffer_reserve(&self->extras->centres, halos->count, sizeof(hw_halo_centre), error));
     group *groups = self->groups.data;
     hw_keyed *order = self->order.data;
     hw_halo *rows = found->rows.data;
     halos->halo_of = self->halo_of = found->halo_of.data;
-    for (size_t i = 0; i < halos->count; i++)
-        order[i] = (hw_keyed){~hw_key_of(groups[i].halo.mass), (uint32_t)i};
+    for (size_t i = 0; i < halos->count; i++) order[i] = (hw_keyed){~hw_key_of(groups[i].mass), (uint32_t)i};
     hw_sort_keyed(order, halos->count);
     for (size_t row = 0; row < halos->count; row++) {
-        groups[order[row].value].row = (int32_t)row;
-        rows[row] = groups[order[row].value].halo;
+        group *own = &groups[order[row].value];
+        own->row = (int32_t)row;
+        rows[row] = (hw_halo){.mass = own->mass, .members = own->count};
+        memcpy(rows[row].position, own->position, sizeof own->position);
+        memcpy(rows[row].velocity, own->velocity, sizeof own->velocity);
+        if (self->extras) ((hw_halo_centre *)self->extras->centres.data)[row] = own->centre;
     }
     hw_parallel_for(self->store->workers, hw_divide_up(particles, HW_CHUNK), clear_chunk, self);
     hw_parallel_for(self->store->workers, halos->count, mark_members, self);
@@ -232,13 +251,22 @@ static hw_status find(fof_job *self, hw_fof *fof, hw_halos_def def, hw_error *er
     return rank_by_mass(self, fof, error);
 }
 
-hw_status hw_fof_find(hw_fof *fof, hw_store *store, hw_halos_def def, double a, hw_error *error) {
-    fof_job self = {store, .a = a};
+hw_status hw_fof_find_keeping(hw_fof *fof, hw_store *store, hw_halos_def def, double a, hw_fof_extras *kept,
+                              hw_error *error) {
+    fof_job self = {store, .a = a, .extras = kept};
     hw_status status = find(&self, fof, def, error);
+    if (kept) {
+        kept->tree = self.forest.tree;
+        self.forest.tree = (hw_tree){0};
+    }
     hw_fof_forest_free(&self.forest);
     hw_buffer *buffers[] = {&self.groups, &self.members, &self.order};
     for (size_t i = 0; i < HW_COUNT_OF(buffers); i++) hw_buffer_free(buffers[i]);
     return status;
+}
+
+hw_status hw_fof_find(hw_fof *fof, hw_store *store, hw_halos_def def, double a, hw_error *error) {
+    return hw_fof_find_keeping(fof, store, def, a, NULL, error);
 }
 
 void hw_fof_free(hw_fof *fof) {

@@ -27,18 +27,24 @@ static void link_subtree(void *context, size_t task, int worker) {
     job->kernels->link(&job->linking, job->subtrees[task], job->done);
 }
 
+hw_status hw_neighbour_tree_build(hw_tree *tree, hw_store *store, const hw_particle_set *particles,
+                                  double *length, hw_error *error) {
+    const hw_space *space = &store->space;
+    size_t count = particles->subset ? particles->subset_count : hw_set_count(particles, HW_ALL_KINDS);
+    /* Past these bounds the same pairs are neighbours. */
+    *length = fmin(fmax(*length, hw_space_shortest_side(space) * 0x1p-33), hw_space_longest_side(space));
+    int tile_level = HW_MIN(hw_bit_length(count / MEMBERS_PER_TILE), MOST_TILE_BITS) / space->dimensions;
+    HW_TRY(hw_sorted_gather(&tree->sorted, &(hw_sorted_def){space, particles, .tile_level = tile_level},
+                            hw_store_compute(store), error));
+    return hw_tree_build(tree, (hw_tree_def){.unit = *length}, hw_store_compute(store), error);
+}
+
 hw_status hw_fof_link(hw_fof_forest *forest, hw_store *store, hw_kinds kinds, double length,
                       hw_error *error) {
     const hw_space *space = &store->space;
     size_t count = hw_store_count(store, kinds);
-    /* Past these bounds it links the same pairs, and floats could not hold the distances. */
-    length = fmin(fmax(length, hw_space_shortest_side(space) * 0x1p-33), hw_space_longest_side(space));
-    int tile_level = HW_MIN(hw_bit_length(count / MEMBERS_PER_TILE), MOST_TILE_BITS) / space->dimensions;
     hw_particle_set particles = hw_store_arrays(store, kinds);
-    HW_TRY(hw_sorted_gather(&forest->tree.sorted,
-                            &(hw_sorted_def){space, &particles, .tile_level = tile_level},
-                            hw_store_compute(store), error));
-    HW_TRY(hw_tree_build(&forest->tree, (hw_tree_def){.unit = length}, hw_store_compute(store), error));
+    HW_TRY(hw_neighbour_tree_build(&forest->tree, store, &particles, &length, error));
     HW_TRY(hw_buffer_reserve(&forest->parents, count, sizeof(uint32_t), error));
     HW_TRY(hw_buffer_reserve(&forest->connected, 2 * (uint64_t)count, sizeof(bool), error));
     HW_TRY(hw_buffer_reserve(&forest->subtrees, 1 + HW_MAX_TREE_DEPTH * (SUBTREES + 1), sizeof(uint32_t),

@@ -13,6 +13,11 @@ typedef struct hw_fof_forest {
     hw_buffer connected, subtrees;
 } hw_fof_forest;
 
+/* A tree for searches over about that length, which is its unit unless floats could not then hold its
+ * distances. */
+hw_status hw_neighbour_tree_build(hw_tree *tree, hw_store *store, const hw_particle_set *particles,
+                                  double *length, hw_error *error);
+
 /* The groups are those of a brute force in doubles on the stored positions, with links up to `length`. */
 hw_status hw_fof_link(hw_fof_forest *forest, hw_store *store, hw_kinds kinds, double length, hw_error *error);
 void hw_fof_forest_free(hw_fof_forest *forest);

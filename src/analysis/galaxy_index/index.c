@@ -6,6 +6,7 @@
 #include "analysis/galaxy_index/hosts.h"
 #include "analysis/galaxy_index/owners/owners.h"
 #include "analysis/galaxy_index/types.h"
+#include "analysis/mass_function.h"
 #include "base/sort.h"
 #include "particles/constants.h"
 #include "particles/positions/lattice_view.h"
@@ -14,10 +15,6 @@ static const double SHORTEST_REACH = 3; /* cells */
 static const double REACHES_PER_SIDE = 16;
 static const double PHYSICAL_CELLS_PER_SIDE = 65536;
 static const double SMALLEST_LENGTH = 1e-60, LARGEST_LENGTH = 1e60; /* of an override */
-
-/* A Schechter function of slope -1.2 has a mass-weighted mean of 0.8 M*. */
-static const double KNEE_PER_MEAN_GALAXY = 1.25;
-static const double KNEE_PER_LARGEST_DWARF = 50;
 
 const char *hw_standing_name(hw_standing standing) {
     static const char *const names[] = {"galaxy", "dwarf", "satellite", "empty"};
@@ -92,8 +89,8 @@ static void classify(hw_index *index) {
         sum += mass;
         squares += mass * mass;
     }
-    catalogue->knee = sum > 0 ? KNEE_PER_MEAN_GALAXY * squares / sum : 0;
-    catalogue->dwarf_line = catalogue->knee / KNEE_PER_LARGEST_DWARF;
+    catalogue->knee = hw_knee_of(sum, squares);
+    catalogue->dwarf_line = hw_dwarf_line_of(catalogue->knee);
     for (hw_galaxy *row = rows; row < rows + catalogue->count; row++) {
         if (row->host != HW_NOBODY)
             row->status = HW_SATELLITE;

@@ -1,5 +1,6 @@
 #include "analysis/properties/subhalo.h"
 
+#include "analysis/mass_function.h"
 #include "analysis/properties/moments.h"
 #include "particles/constants.h"
 
@@ -82,4 +83,24 @@ hw_status hw_subhalo_measure(hw_workspace *workspace, const hw_binding *binding,
     row->rmax = peak.rmax;
     row->half_mass_radius = hw_half_mass_radius(&self->all);
     return HW_OK;
+}
+
+void hw_subhalos_finish(hw_subhalos *subhalos, hw_subhalo *rows, const hw_space *space,
+                        hw_cosmology cosmology) {
+    /* Units that are per h hold 1 in its place until it is known. */
+    bool lacks_hubble = space->units.hubble == 1 && cosmology.hubble == 0;
+    double sum = 0, squares = 0;
+    for (const hw_subhalo *row = rows; row < rows + subhalos->count; row++) {
+        sum += row->star_mass;
+        squares += row->star_mass * row->star_mass;
+    }
+    subhalos->knee = hw_knee_of(sum, squares);
+    subhalos->dwarf_line = hw_dwarf_line_of(subhalos->knee);
+    subhalos->galaxies = subhalos->dwarfs = 0;
+    for (hw_subhalo *row = rows; row < rows + subhalos->count; row++) {
+        row->dwarf = row->star_mass > 0 && row->star_mass < subhalos->dwarf_line;
+        subhalos->galaxies += row->star_mass > 0;
+        subhalos->dwarfs += row->dwarf;
+        if (lacks_hubble && row->star_mass > 0) row->star_mass_30kpc = NAN;
+    }
 }

@@ -12,4 +12,10 @@
 hw_status hw_subhalo_measure(hw_workspace *workspace, const hw_binding *binding, hw_members bound,
                              hw_place centre, hw_subhalo *row, hw_error *error);
 
+/* Call once every row is measured; `rows` are the catalogue's own. It finds the knee of the stellar mass
+ * function, marks and counts the dwarfs, and withdraws the aperture masses if they needed an h that is
+ * unknown. */
+void hw_subhalos_finish(hw_subhalos *subhalos, hw_subhalo *rows, const hw_space *space,
+                        hw_cosmology cosmology);
+
 #endif

@@ -1,8 +1,8 @@
 #include "analysis/subhalos/halo_members.h"
 
+#include "analysis/fof/linking.h"
 #include "base/maths.h"
 #include "particles/rows.h"
-#include "particles/tree/tree.h"
 
 typedef struct attaching {
     hw_store *store;
@@ -53,19 +53,11 @@ static void attach_chunk(void *context, hw_chunk chunk, int worker) {
 
 static hw_status attach(attaching *job, const hw_halo_members *linked, hw_kinds kinds, double length,
                         hw_error *error) {
-    enum { MEMBERS_PER_TILE = 512, MOST_TILE_BITS = 15 };
     hw_store *store = job->store;
     hw_particle_set particles = hw_store_arrays(store, HW_ALL_KINDS);
     particles.subset = linked->places.data;
     particles.subset_count = linked->total;
-    int tile_bits = HW_MIN(hw_bit_length(linked->total / MEMBERS_PER_TILE), MOST_TILE_BITS);
-    HW_TRY(hw_sorted_gather(
-        &job->tree.sorted,
-        &(hw_sorted_def){&store->space, &particles, .tile_level = tile_bits / store->space.dimensions},
-        hw_store_compute(store), error));
-    length = fmin(fmax(length, hw_space_shortest_side(&store->space) * 0x1p-33),
-                  hw_space_longest_side(&store->space));
-    HW_TRY(hw_tree_build(&job->tree, (hw_tree_def){.unit = length}, hw_store_compute(store), error));
+    HW_TRY(hw_neighbour_tree_build(&job->tree, store, &particles, &length, error));
     hw_store_for_chunks(store, kinds, 0, attach_chunk, job);
     return HW_OK;
 }

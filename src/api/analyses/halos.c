@@ -1,5 +1,5 @@
-/* Asking for friends-of-friends halos. */
-#include "analysis/fof/fof.h"
+/* Asking for friends-of-friends halos and their properties. */
+#include "analysis/properties/halo.h"
 #include "api/internal/exporting.h"
 #include "api/world.h"
 
@@ -14,7 +14,7 @@ hw_status hw_halos_find(hw_world *world, const hw_halos_def *def, hw_halos *halo
     hw_fof *fof = hw_world_attach(world, &FOF, error);
     if (!fof) return HW_NO_MEMORY;
     hw_status status =
-        hw_fof_find(fof, &world->store, def ? *def : (hw_halos_def){0}, hw_world_scale_factor(world), error);
+        hw_halos_find_and_measure(fof, &world->store, def ? *def : (hw_halos_def){0}, &world->clock, error);
     if (status != HW_OK) fof->halos = (hw_halos){0};
     *halos = fof->halos;
     return status;

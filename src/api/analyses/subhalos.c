@@ -1,18 +1,11 @@
 /* Asking for subhalos. */
 #include "api/analyses/subhalos.h"
 
+#include "analysis/properties/subhalo.h"
 #include "analysis/subhalos/finder.h"
-#include "integrate/background.h"
+#include "api/internal/exporting.h"
 
 enum { DEFAULT_MIN_BOUND = 20, LEAST_MIN_BOUND = 2 };
-
-static double hubble_rate(const hw_world *world) {
-    const hw_clock *clock = &world->clock;
-    const hw_space *space = &world->store.space;
-    if (!clock->expanding || !hw_units_are_known(space->units) || clock->cosmology.omega_matter <= 0)
-        return 0;
-    return hw_hubble_rate(space, clock->cosmology) * hw_expansion_rate(clock->cosmology, clock->now);
-}
 
 hw_status hw_world_binding(hw_world *world, hw_subhalos_def *def, hw_binding *binding, hw_error *error) {
     hw_store *store = &world->store;
@@ -27,7 +20,7 @@ hw_status hw_world_binding(hw_world *world, hw_subhalos_def *def, hw_binding *bi
     *binding = (hw_binding){store,
                             hw_store_arrays(store, HW_ALL_KINDS),
                             hw_world_scale_factor(world),
-                            hubble_rate(world),
+                            hw_clock_hubble_rate(&world->clock, &store->space),
                             hw_space_gravity(&store->space),
                             def->softening,
                             world->solver->softening,
@@ -47,12 +40,15 @@ static hw_status find(hw_world *world, hw_subhalo_finder *finder, hw_subhalos_de
     hw_binding binding;
     hw_halos halos;
     HW_TRY(hw_world_binding(world, &def, &binding, error));
+    def.halos.groups_only = true;
     HW_TRY(hw_halos_find(world, &def.halos, &halos, error));
     /* Linking closes any gaps in the rows, which can move a column. */
     binding.particles = hw_store_arrays(&world->store, HW_ALL_KINDS);
     def.halos = halos.def;
     finder->subhalos.def = def;
-    return hw_subhalo_finder_run(finder, &world->store, &binding, &halos, error);
+    HW_TRY(hw_subhalo_finder_run(finder, &world->store, &binding, &halos, error));
+    hw_subhalos_finish(&finder->subhalos, finder->rows.data, &world->store.space, world->clock.cosmology);
+    return HW_OK;
 }
 
 hw_status hw_subhalos_find(hw_world *world, const hw_subhalos_def *def, hw_subhalos *subhalos,
@@ -64,4 +60,9 @@ hw_status hw_subhalos_find(hw_world *world, const hw_subhalos_def *def, hw_subha
     if (status != HW_OK) finder->subhalos = (hw_subhalos){0};
     *subhalos = finder->subhalos;
     return status;
+}
+
+hw_subhalos hw_world_subhalos(const hw_world *world) {
+    const hw_subhalo_finder *finder = hw_world_attachment(world, &FINDER);
+    return finder ? finder->subhalos : (hw_subhalos){0};
 }

@@ -19,4 +19,7 @@ int32_t hw_index_owner_at(const hw_world *world, hw_place place);
 /* What hw_halos_find last found. All zero before the first search. */
 hw_halos hw_world_halos(const hw_world *world);
 
+/* Likewise for hw_subhalos_find. */
+hw_subhalos hw_world_subhalos(const hw_world *world);
+
 #endif

@@ -1,5 +1,6 @@
 #include "io/results/ecsv.h"
 
+#include "api/internal/properties.h"
 #include "base/maths.h"
 #include "io/text/ecsv_header.h"
 #include "io/text/names.h"
@@ -7,35 +8,30 @@
 #include "io/text/units.h"
 
 typedef struct column {
-    const char *name;
+    const char *names;
     hw_value_type type;
     int lengths, masses, velocities, volumes; /* its unit's powers */
+    bool is_signed;
 } column;
 
-/* The columns that the galaxy catalogue does not describe itself. Any other is a number with no unit. */
-static const column COLUMNS[] = {{"vx", HW_NUMBER, .velocities = 1},
-                                 {"vy", HW_NUMBER, .velocities = 1},
-                                 {"vz", HW_NUMBER, .velocities = 1},
-                                 {"ax", HW_NUMBER, .lengths = -2, .masses = 1},
-                                 {"ay", HW_NUMBER, .lengths = -2, .masses = 1},
-                                 {"az", HW_NUMBER, .lengths = -2, .masses = 1},
-                                 {"potential", HW_NUMBER, .lengths = -1, .masses = 1},
-                                 {"mass", HW_NUMBER, .masses = 1},
-                                 {"mass_low", HW_NUMBER, .masses = 1},
-                                 {"mass_high", HW_NUMBER, .masses = 1},
-                                 {"softening", HW_NUMBER, .lengths = 1},
-                                 {"k", HW_NUMBER, .lengths = -1},
-                                 {"power", HW_NUMBER, .volumes = 1},
-                                 {"raw_power", HW_NUMBER, .volumes = 1},
-                                 {"number_density", HW_NUMBER, .volumes = -1},
-                                 {"error", HW_NUMBER, .volumes = -1},
-                                 {"pinned", .type = HW_WHOLE_NUMBER},
-                                 {"owner", .type = HW_WHOLE_NUMBER},
-                                 {"halo", .type = HW_WHOLE_NUMBER},
-                                 {"members", .type = HW_WHOLE_NUMBER},
-                                 {"modes", .type = HW_WHOLE_NUMBER},
-                                 {"past_nyquist", .type = HW_WHOLE_NUMBER},
-                                 {"count", .type = HW_WHOLE_NUMBER}};
+/* The columns that the galaxy catalogue does not describe itself, by their names between spaces. Any other is
+ * a number with no unit. */
+static const column COLUMNS[] = {
+    {" vx vy vz vmax peak_vmax velocity_dispersion ", HW_NUMBER, .velocities = 1},
+    {" ax ay az ", HW_NUMBER, .lengths = -2, .masses = 1},
+    {" potential ", HW_NUMBER, .lengths = -1, .masses = 1},
+    {" mass mass_low mass_high m200c m200m m500c mvir dark_mass gas_mass star_mass black_hole_mass "
+     "star_mass_30kpc peak_mass ",
+     HW_NUMBER, .masses = 1},
+    {" softening r200c r200m r500c rvir rmax half_mass_radius star_half_mass_radius ", HW_NUMBER,
+     .lengths = 1},
+    {" jx jy jz ", HW_NUMBER, .lengths = 1, .velocities = 1},
+    {" k ", HW_NUMBER, .lengths = -1},
+    {" power raw_power ", HW_NUMBER, .volumes = 1},
+    {" number_density error ", HW_NUMBER, .volumes = -1},
+    {" pinned owner subhalo central dwarf members most_bound_id modes past_nyquist count ",
+     .type = HW_WHOLE_NUMBER},
+    {" halo parent track ", HW_WHOLE_NUMBER, .is_signed = true}};
 
 static column column_named(const char *name, size_t length, const hw_world *world) {
     const hw_heading *heading;
@@ -43,9 +39,16 @@ static column column_named(const char *name, size_t length, const hw_world *worl
         if (hw_name_is(name, length, heading->name))
             return (column){heading->name, heading->type, heading->quantity == HW_IN_LENGTHS,
                             .masses = heading->quantity == HW_IN_MASSES};
+    char word[HW_NAME_SIZE];
+    snprintf(word, sizeof word, " %.*s ", (int)length, name);
     for (size_t i = 0; i < HW_COUNT_OF(COLUMNS); i++)
-        if (hw_name_is(name, length, COLUMNS[i].name)) return COLUMNS[i];
+        if (strstr(COLUMNS[i].names, word)) return COLUMNS[i];
     return (column){.type = HW_NUMBER};
+}
+
+static hw_unit unit_of(column own, const hw_world *world) {
+    return hw_world_unit(world, own.lengths + own.volumes * hw_world_dimensions(world), own.masses,
+                         own.velocities);
 }
 
 /* YAML 1.1 takes 1e-05 for a word unless it has a decimal point. */
@@ -78,11 +81,10 @@ void hw_ecsv_begin(FILE *file, const char *header, const hw_world *world) {
     for (size_t length; *header; header += length + (header[length] == ',')) {
         length = strcspn(header, ",");
         column own = column_named(header, length, world);
-        hw_unit named =
-            hw_world_unit(world, own.lengths + own.volumes * info.dimensions, own.masses, own.velocities);
+        hw_unit named = unit_of(own, world);
         const char *unit = named.text;
-        fprintf(file, "# - {name: %.*s, datatype: %s%s%s%s}\n", (int)length, header, types[own.type],
-                *unit ? ", unit: '" : "", unit, *unit ? "'" : "");
+        fprintf(file, "# - {name: %.*s, datatype: %s%s%s%s}\n", (int)length, header,
+                own.is_signed ? "int64" : types[own.type], *unit ? ", unit: '" : "", unit, *unit ? "'" : "");
     }
     write_meta(file, &info, hw_world_expands(world));
 }

@@ -8,7 +8,7 @@
 #include "io/output.h"
 #include "io/text/numbers.h"
 
-enum { HW_MOST_CELLS = 20, HW_LONGEST_ROW = HW_MOST_CELLS * (HW_LONGEST_NUMBER + 1) };
+enum { HW_MOST_CELLS = 32, HW_LONGEST_ROW = HW_MOST_CELLS * (HW_LONGEST_NUMBER + 1) };
 
 typedef struct hw_rows hw_rows;
 struct hw_rows {

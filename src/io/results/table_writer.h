@@ -18,8 +18,6 @@ hw_status hw_write_accelerations(hw_output *output, hw_world *world, hw_force_co
 hw_status hw_write_catalogue(hw_output *output, hw_world *world, hw_progress progress, hw_error *error);
 hw_status hw_write_events(hw_output *output, hw_world *world, hw_error *error);
 hw_status hw_write_owners(hw_output *output, hw_world *world, hw_progress progress, hw_error *error);
-hw_status hw_write_halos(hw_output *output, hw_world *world, hw_error *error);
-hw_status hw_write_members(hw_output *output, hw_world *world, hw_progress progress, hw_error *error);
 hw_status hw_write_power(hw_output *output, hw_world *world, const hw_power *power, hw_error *error);
 hw_status hw_write_mass_function(hw_output *output, hw_world *world, const hw_mass_function *function,
                                  hw_error *error);

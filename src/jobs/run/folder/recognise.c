@@ -114,7 +114,7 @@ static hw_status recognise_final_results(const evidence *self, hw_world *world, 
     if (!report) return HW_FAIL(error, HW_NO_MEMORY, "out of memory");
     hw_status status = hw_job_load(&(hw_job){path.text, .threads = self->threads}, &shown, report, error);
     free(report);
-    if (status == HW_OK) status = hw_halos_find(shown, NULL, &halos, error);
+    if (status == HW_OK) status = hw_halos_find(shown, &(hw_halos_def){.groups_only = true}, &halos, error);
     hw_world_destroy(shown);
     HW_TRY(status);
     return recognise_result(self, HW_FINAL_HALOS, "id,kind,x,y,z,vx,vy,vz,mass,members\n", halos.count,

@@ -1,0 +1,37 @@
+/* Gathering the particles of every kind that are within a radius of one of them, through a tree. */
+#ifndef HW_ANALYSIS_PROPERTIES_SPHERE_SEARCH_H
+#define HW_ANALYSIS_PROPERTIES_SPHERE_SEARCH_H
+
+#include "analysis/properties/radial_profile.h"
+#include "analysis/subhalos/binding.h"
+#include "analysis/subhalos/workspace.h"
+#include "particles/tree/tree.h"
+
+/* All zero is empty. */
+typedef struct hw_sphere_search {
+    const hw_space *space;
+    hw_particle_set particles;
+    hw_tree tree;
+    double widest; /* the greatest radius that may be asked for */
+} hw_sphere_search;
+
+/* For radii up to `widest`, or in a box up to half its shortest side if that is less. It lasts until a
+ * particle moves. A caller that has a tree of the store as it stands may hand that over in `search`, and it
+ * is used if it has every particle. */
+hw_status hw_sphere_search_build(hw_sphere_search *search, hw_store *store, double widest, hw_error *error);
+void hw_sphere_search_free(hw_sphere_search *search);
+
+typedef struct hw_sphere {
+    hw_members members;        /* in an order that does not depend on their slots */
+    hw_radial_profile profile; /* in the same order, and not yet accumulated */
+    hw_buffer places, leaves;
+} hw_sphere;
+
+/* A workspace's own sphere. NULL if memory runs out. */
+hw_sphere *hw_workspace_sphere(hw_workspace *workspace, hw_error *error);
+
+/* Any number of threads may gather at once, each into its own sphere. */
+hw_status hw_sphere_gather(hw_sphere *sphere, const hw_sphere_search *search, hw_place centre, double radius,
+                           hw_error *error);
+
+#endif
