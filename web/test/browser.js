@@ -7,18 +7,29 @@ import { chromium } from "playwright-core";
 import { preview } from "vite";
 
 import { ISOLATION } from "../vite.config.js";
+import { goTo, queryOf, settle } from "./page.js";
 
 /** Drawing is in software, so the pixels are few. */
-const SCREENS = {
+export const SCREENS = {
   desktop: { viewport: { width: 1280, height: 720 }, deviceScaleFactor: 0.25 },
   phone: { viewport: { width: 390, height: 760 }, deviceScaleFactor: 0.5, isMobile: true, hasTouch: true },
 };
 
-function serve(headers, outDir = "dist") {
+/** The page's own pictures are costly enough, without emulating a graphics card for its panels or the browser's toolbar. */
+const CHROMIUM_OPTIONS = [
+  "--enable-unsafe-swiftshader",
+  "--use-angle=swiftshader",
+  "--disable-gpu-compositing",
+  "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,InitialWebUI,WebUIReloadButton",
+  "--disable-quic",
+];
+
+export function serve(headers, outDir = "dist", plugins = []) {
   const root = fileURLToPath(new URL("..", import.meta.url));
   return preview({
     root,
     configFile: false,
+    plugins,
     base: "/some/where/",
     appType: "mpa",
     build: { outDir },
@@ -36,15 +47,33 @@ export async function launch() {
   const browser = await chromium.launch({
     executablePath:
       process.env.HALOWELL_CHROMIUM ?? execFileSync("which", ["chromium"], { encoding: "utf8" }).trim(),
-    args: ["--enable-unsafe-swiftshader", "--use-angle=swiftshader", "--disable-quic"],
+    args: CHROMIUM_OPTIONS,
   });
+  let shared;
   return {
     /** The page's `problems` gathers console errors, exceptions, failed requests and any to another address. */
-    async open({ screen = "desktop", host = "plain", query = "", prepare, ...options } = {}) {
-      const context = await browser.newContext({ ...SCREENS[screen], reducedMotion: "reduce", ...options });
-      const page = Object.assign(await context.newPage(), { problems: [] });
+    async open({
+      screen = "desktop",
+      host = "plain",
+      query = "",
+      prepare,
+      firstVisit,
+      waitUntil,
+      ...options
+    } = {}) {
       const [base] = servers[host].resolvedUrls.local;
-      page.setDefaultTimeout(30_000);
+      const seen = {
+        origin: new URL(base).origin,
+        localStorage: [{ name: "halowell-opening-seen", value: "true" }],
+      };
+      const context = await browser.newContext({
+        ...SCREENS[screen],
+        reducedMotion: "reduce",
+        storageState: { cookies: [], origins: firstVisit ? [] : [seen] },
+        ...options,
+      });
+      const page = Object.assign(await context.newPage(), { problems: [], screen });
+      page.setDefaultTimeout(60_000);
       page.on("console", (message) => message.type() === "error" && page.problems.push(message.text()));
       page.on("pageerror", (error) => page.problems.push(String(error)));
       context.on(
@@ -56,7 +85,7 @@ export async function launch() {
         (response) => response.status() < 400 || page.problems.push(`missed ${response.url()}`),
       );
       await prepare?.(page);
-      await page.goto(base + query);
+      await page.goto(base + query, { waitUntil });
       return page;
     },
     /** Runs a test on a page that must have no problems, and closes it. */
@@ -67,6 +96,33 @@ export async function launch() {
         assert.deepEqual(page.problems, []);
       } finally {
         await page.context().close();
+      }
+    },
+    /**
+     * The same on a page that tests share, since loading one costs more than most tests do. It comes to `values` as it would by
+     * Back, with the drawer shut. Each screen has another host, so that both the threaded and the plain engine are used.
+     */
+    async share(screen, values, use) {
+      if (shared?.screen !== screen) {
+        await shared?.context().close();
+        const host = screen === "desktop" ? "isolated" : "plain";
+        shared = await this.open({ screen, host, query: queryOf(values) });
+        await settle(shared);
+      } else {
+        await goTo(shared, values);
+      }
+      const page = shared;
+      shared = undefined;
+      try {
+        await use(page);
+        assert.deepEqual(page.problems, []);
+        await page.setViewportSize(SCREENS[screen].viewport);
+        if (await page.isVisible("#drawer")) await page.keyboard.press("Escape");
+        await page.keyboard.press("Escape");
+        await page.evaluate(() => document.getElementById("notices").replaceChildren());
+        shared = page;
+      } finally {
+        if (!shared) await page.context().close();
       }
     },
     async close() {

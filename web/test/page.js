@@ -4,6 +4,8 @@ import { readFile } from "node:fs/promises";
 
 import { load } from "halowell";
 
+import { distance } from "../../js/test/support.js";
+
 export const halowell = await load();
 
 export const textOf = async (page, selector) => (await page.textContent(selector)).trim();
@@ -40,19 +42,83 @@ export function universeAt(recipe, moment) {
   return result;
 }
 
+/** A small universe, at a moment when it has every sort of thing to show. */
+export const RECIPE = { preset: "phone", level: 100, stars: 8000, block: 1, seed: 5 };
+export const GROWN = { ...RECIPE, moment: 0.7 };
+export const MANY_GALAXIES = { ...RECIPE, preset: "desktop", level: 25, block: 4 };
+
+/** Of some marks, the one that is furthest from anything else that could take its tap, and how far that is. */
+export function loneliest({ marks, side }, candidates) {
+  const roomOf = ({ id, position }) =>
+    Math.min(
+      ...marks
+        .filter((mark) => mark.id !== id)
+        .map(
+          (mark) => distance(position, mark.position, [side, side]) - Math.max(mark.galaxyRadius, mark.size),
+        ),
+    );
+  return candidates
+    .map((mark) => ({ ...mark, room: roomOf(mark) / side }))
+    .sort((a, b) => b.room - a.room)[0];
+}
+
 export const queryOf = (values) => `?${new URLSearchParams(values)}`;
 
 /** Where the camera's target is on the screen. */
-export async function middleOf(page) {
-  const { x, y, width, height } = await page.locator("#clear").boundingBox();
-  return [x + width / 2, y + height / 2];
+export function middleOf(page) {
+  return page.locator("#crosshair").evaluate(({ style }) => [style.left, style.top].map(parseFloat));
 }
 
 /** Until the view has drawn all that it had to. */
-export async function settle(page) {
-  await page.evaluate(async () => {
-    for (let frame = 0; frame < 3; frame++) await new Promise(requestAnimationFrame);
+export function settle(page) {
+  return page.evaluate(async () => {
+    const busy = () => document.querySelector("[aria-busy=true], #progress:not([hidden])")?.checkVisibility();
+    const deadline = performance.now() + 60_000;
+    for (let calm = 0; calm < 3; calm = busy() ? 0 : calm + 1) {
+      if (performance.now() > deadline) throw new Error("the sky did not come to rest");
+      await new Promise(requestAnimationFrame);
+    }
   });
+}
+
+/** Changes the address as Back and Forward do, without loading the page again. */
+export async function goTo(page, values) {
+  await page.evaluate((query) => {
+    history.replaceState(null, "", query);
+    dispatchEvent(new PopStateEvent("popstate"));
+  }, queryOf(values));
+  await settle(page);
+}
+
+/** Makes each picture stand for so many seconds, so that a long wait takes few of them. Without seconds, it ends that. */
+export function hurry(page, seconds) {
+  return page.evaluate((step) => {
+    const request = (window.unhurried ??= window.requestAnimationFrame);
+    let [last, ahead] = [0, performance.now()];
+    const hurried = (draw) =>
+      request((now) => {
+        if (now !== last) ahead += 1000 * step;
+        last = now;
+        draw(ahead);
+      });
+    window.requestAnimationFrame = step ? hurried : request;
+  }, seconds);
+}
+
+export async function tapAt(page, x, y) {
+  await (page.screen === "phone" ? page.touchscreen.tap(x, y) : page.mouse.click(x, y));
+}
+
+export async function drag(page, [x, y], [across, down], button = "left") {
+  await page.mouse.move(x, y);
+  await page.mouse.down({ button });
+  await page.mouse.move(x + across, y + down);
+  await page.mouse.up({ button });
+}
+
+export async function openDrawer(page) {
+  await page.click("#open-drawer");
+  await settle(page);
 }
 
 export async function save(page, button) {
@@ -100,12 +166,37 @@ export const partOver = (values, least) => values.filter((value) => value > leas
 export const differenceOf = (first, second) =>
   first.reduce((sum, value, i) => sum + Math.abs(value - second[i]), 0) / first.length;
 
+/** Does something, and requires that the sky then looks different. */
+export async function expectChange(page, act) {
+  const before = await skyOf(page);
+  await act();
+  assert.ok(differenceOf(before, await skyOf(page)) >= 0.01, `no change after ${act}`);
+}
+
+/** The points of the uncovered sky that have a kind of colour, out of so many across and down. */
+export async function pointsOf(page, hasColor, columns = 96) {
+  await settle(page);
+  const clip = await page.locator("#clear").boundingBox();
+  const colors = await colorsOf(page, await page.screenshot({ clip }), columns);
+  return [...colors.keys()]
+    .filter((i) => hasColor(colors[i]))
+    .map((i) => [
+      clip.x + (((i % columns) + 0.5) * clip.width) / columns,
+      clip.y + ((Math.floor(i / columns) + 0.5) * clip.height) / columns,
+    ]);
+}
+
+export const isGold = ([red, green, blue]) => red > 0.4 && green > blue && red > 1.3 * blue;
+
 export async function expectNoOverlap(page) {
   const { width, height } = page.viewportSize();
   const boxes = [];
-  for (const selector of ["h1", "#epoch", "#notices", "#card", "#banner", "#bar", "#drawer"]) {
-    const box = await page.locator(selector).boundingBox();
-    if (!box?.height) continue;
+  const selectors = "h1 #modes #actions #epoch #notices #opening #card #banner #key #bar #drawer".split(" ");
+  for (const [selector, box] of await page.evaluate(
+    (all) => all.map((one) => [one, document.querySelector(one).getBoundingClientRect().toJSON()]),
+    selectors,
+  )) {
+    if (!box.height) continue;
     assert.ok(
       box.x >= 0 && box.y >= 0 && box.x + box.width <= width && box.y + box.height <= height,
       `${selector} is off the screen`,

@@ -16,7 +16,7 @@ import {
 const browser = await launch();
 after(() => browser.close());
 
-const PAUSED = { screen: "phone", query: "?moment=0.3" };
+const PAUSED = { screen: "phone", query: "?moment=0.3&stars=8000" };
 
 /** Runs some code in the worker before its own. */
 const inWorker = (code) => (page) =>
@@ -35,17 +35,24 @@ test("nonsense in the address gets defaults and messages, as text", () => {
     block: "9".repeat(3000),
     moment: "NaN",
     pick: "0x10",
+    color: "red",
+    speed: "3",
+    mode: "__proto__",
   });
   return browser.visit({ screen: "phone", query }, async (page) => {
     await page.waitForSelector("#notices p");
     const messages = await page.locator("#notices p").allTextContents();
+    await page.press("#sky", "Space");
     assert.deepEqual(messages.map((message) => /^The link's (\w+)/.exec(message)[1]).sort(), [
       "block",
+      "color",
       "level",
+      "mode",
       "moment",
       "pick",
       "preset",
       "seed",
+      "speed",
       "stars",
     ]);
     assert.ok(
@@ -62,7 +69,7 @@ test("nonsense in the address gets defaults and messages, as text", () => {
 });
 
 test("a pick that does not exist is said and dropped", () =>
-  browser.visit({ ...PAUSED, query: "?moment=0.3&pick=999999" }, async (page) => {
+  browser.visit({ ...PAUSED, query: `${PAUSED.query}&pick=999999` }, async (page) => {
     await expectText(page, "#notices", "999999, is no well");
     await expectInAddress(page, "pick", null);
   }));
@@ -70,8 +77,9 @@ test("a pick that does not exist is said and dropped", () =>
 test("a strong desktop gets the finer mesh", () => {
   const strong = () =>
     Object.defineProperties(navigator, { hardwareConcurrency: { value: 8 }, deviceMemory: { value: 8 } });
-  return browser.visit({ query: "?stars=1000", prepare: (page) => page.addInitScript(strong) }, (page) =>
-    expectInAddress(page, "block", 1),
+  return browser.visit(
+    { query: "?stars=1000&moment=0", prepare: (page) => page.addInitScript(strong) },
+    (page) => expectInAddress(page, "block", 1),
   );
 });
 
@@ -127,7 +135,8 @@ test("a page that starts with no size is drawn once it has one, and a stranger's
     document.adoptedStyleSheets[0].replaceSync("#sky { display: none }");
   };
   return browser.visit({ ...PAUSED, prepare: (page) => page.addInitScript(hide) }, async (page) => {
-    await page.waitForTimeout(500);
+    await page.waitForSelector("body[data-started]", { state: "attached" });
+    await page.evaluate(() => new Promise(requestAnimationFrame));
     await page.evaluate(() => {
       document.adoptedStyleSheets = [];
       dispatchEvent(new ErrorEvent("error", { error: new Error("from an extension") }));
@@ -142,3 +151,34 @@ test("no WebAssembly is explained", () =>
   browser.visit({ prepare: inWorker("delete globalThis.WebAssembly") }, (page) =>
     expectText(page, "#trouble", "needs WebAssembly"),
   ));
+
+test("a script that does not arrive or cannot run is explained", async () => {
+  const broken = (route) => route.fulfill({ contentType: "text/javascript", body: "this is no script" });
+  for (const [screen, files, answer, words] of [
+    ["desktop", "**/index-*.js", (route) => route.abort(), "The page did not load"],
+    ["phone", "**/index-*.js", broken, "The page did not load"],
+    ["desktop", "**/worker-*.js", (route) => route.abort(), "The engine did not load"],
+    ["phone", "**/worker-*.js", broken, "The engine has stopped"],
+  ]) {
+    const page = await browser.open({ screen, prepare: (blank) => blank.route(files, answer) });
+    await page.getByRole("heading", { name: words }).waitFor();
+    await page.getByRole("link", { name: "Load the page again", exact: true }).waitFor();
+    await page.context().close();
+  }
+});
+
+test("a script or an engine that never arrives is reported after a wait", async () => {
+  for (const [screen, files] of [
+    ["desktop", "**/index-*.js"],
+    ["phone", "**/*.wasm"],
+  ]) {
+    const prepare = (blank) => blank.context().route(files, () => {});
+    const page = await browser.open({ screen, prepare, waitUntil: "commit" });
+    await expectText(page, "#epoch", screen === "desktop" ? "Loading" : "Making a universe");
+    await page.waitForFunction(() => document.getElementById("stalled").getAnimations().length > 0);
+    assert.ok((await page.isVisible("#progress")) && (await page.isHidden("#stalled")));
+    await page.locator("#stalled").evaluate((words) => (words.getAnimations()[0].currentTime = 12_000));
+    await page.getByText("This is taking longer than it should").waitFor();
+    await page.context().close();
+  }
+});
