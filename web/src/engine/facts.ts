@@ -1,7 +1,8 @@
 /** What the card and the drawer show, gathered from the index. */
 import type { Galaxy, Halowell, LifeEvent, Mark, World } from "halowell";
 
-import type { Census, Entry, Look, Picked, Sheet, ShownMark } from "./messages";
+import { across } from "../view/torus";
+import type { Aim, Census, Entry, Look, Picked, Sheet, ShownMark } from "./messages";
 
 /** In cells. A field may start with no stars, so it is lit as a desktop's universe is. */
 const WIDEST_SPACING = 0.5;
@@ -52,6 +53,16 @@ export function marksToShow(world: World, marks: Mark[], look: Look, picked?: Pi
     if (flag) return [{ ...mark, flag }];
     return mark.size > 0 || mark.id === picked?.id || mark.id === picked?.host?.id ? [mark] : [];
   });
+}
+
+/** The nearest flagged mark within the finger. The scene knows nothing of flags, and would give the galaxy under one. */
+export function flaggedAt(world: World, marks: ShownMark[], { point, finger }: Aim): Mark | undefined {
+  const { size } = world.info();
+  const distanceTo = ({ position }: Mark) =>
+    Math.hypot(across(point[0], position[0], size[0]), across(point[1], position[1], size[1]));
+  return marks
+    .filter((mark) => mark.flag && distanceTo(mark) <= finger)
+    .sort((first, second) => distanceTo(first) - distanceTo(second))[0];
 }
 
 export function censusOf(halowell: Halowell, world: World): Census {

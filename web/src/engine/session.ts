@@ -1,8 +1,8 @@
 /** One world at a time: a universe at one moment of its fixed timeline, or the player's own. */
-import type { Halowell, LifeEvent, Scene, UniverseOptions, World, WorldInfo } from "halowell";
+import type { Halowell, LifeEvent, Mark, Scene, UniverseOptions, World, WorldInfo } from "halowell";
 
-import { censusOf, describe, heirOf, marksToShow, sheetOf } from "./facts";
-import type { Aim, Frame, Look, Machine, Picked, Service, Universe, Wish } from "./messages";
+import { censusOf, describe, flaggedAt, heirOf, marksToShow, sheetOf } from "./facts";
+import type { Aim, Frame, Look, Machine, Picked, Service, ShownMark, Universe, Wish } from "./messages";
 import { Roster } from "./roster";
 import { addHandles } from "./sandbox/marks";
 import type { Action, PlayFrame, SandboxService } from "./sandbox/messages";
@@ -16,6 +16,7 @@ export class Session implements Service, SandboxService {
   private options: UniverseOptions = {};
   private current?: { world: World; roster: Roster; notices: string[] };
   private scene?: Scene;
+  private marks: ShownMark[] = [];
 
   private readonly sandbox: Sandbox;
   /** The world of the last frame of play. */
@@ -77,7 +78,7 @@ export class Session implements Service, SandboxService {
       epoch: world.stage.epoch(),
       invitation: world.stage.banner(),
       stars: roster.arrange(scene, holder),
-      marks: marksToShow(world, scene.marks, look, picked),
+      marks: (this.marks = marksToShow(world, scene.marks, look, picked)),
       notices,
       look,
       picked,
@@ -125,16 +126,17 @@ export class Session implements Service, SandboxService {
   pick(what: bigint | Aim, merger?: LifeEvent): Picked | undefined {
     const { world, scene } = this;
     if (!scene) return undefined;
-    const mark =
-      typeof what === "bigint"
-        ? scene.marks.find(({ id }) => id === what)
-        : world.stage.pick(what.point, what.finger, what.slope);
+    const mark = typeof what === "bigint" ? scene.marks.find(({ id }) => id === what) : this.markAt(what);
     return mark && describe(this.halowell, world, mark, merger);
   }
 
-  name({ point, finger, slope }: Aim): string | undefined {
-    const mark = this.scene && this.world.stage.pick(point, finger, slope);
+  name(aim: Aim): string | undefined {
+    const mark = this.scene && this.markAt(aim);
     return mark && this.halowell.label(mark.id);
+  }
+
+  private markAt(aim: Aim): Mark | undefined {
+    return flaggedAt(this.world, this.marks, aim) ?? this.world.stage.pick(aim.point, aim.finger, aim.slope);
   }
 
   private get running() {
