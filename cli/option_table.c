@@ -13,9 +13,13 @@ const command_help COMMANDS[COMMAND_COUNT] = {
     [INDEX] = {"index", "index FILE [OPTION...]", "find whose stars are whose",
 
                "  halowell index snapshot.hdf5 --wells halos.csv --out galaxies.csv\n"},
-    [HALOS] = {"halos", "halos FILE [OPTION...]", "find friends-of-friends halos",
-
-               "  halowell halos snapshot.hdf5 --out halos.csv\n"},
+    [HALOS] = {"halos", "halos FILE [OPTION...]",
+               "find friends-of-friends halos, and their masses such as M200c",
+               "  halowell halos snapshot.hdf5 --out halos.csv\n"
+               "  halowell halos snapshot.hdf5 --mass-function counts.csv --mass m200c\n"},
+    [SUBHALOS] = {"subhalos", "subhalos FILE [OPTION...]", "find bound subhalos and their galaxies",
+                  "  halowell subhalos snapshot.hdf5 --out subhalos.csv --members members.csv\n"
+                  "  halowell subhalos snapshot.hdf5 --mass-function stellar.csv\n"},
     [POWER] = {"power", "power FILE --out power.csv [OPTION...]", "measure the matter power spectrum",
                "  halowell power snapshot.hdf5 --out power.csv\n"},
     [FORCES] = {"forces", "forces FILE --out accel.csv [OPTION...]", "write each particle's acceleration",
@@ -31,9 +35,10 @@ const command_help COMMANDS[COMMAND_COUNT] = {
     [INFO] = {"info", "info FILE [OPTION...]", "say what a file holds", "  halowell info snapshot.hdf5\n"},
 };
 
-enum { WITH_GRAVITY = IN(RUN) | IN(FORCES), MOST_SNAPSHOTS = 1000 };
+enum { WITH_GRAVITY = IN(RUN) | IN(FORCES), WITH_LINKING = IN(HALOS) | IN(SUBHALOS), MOST_SNAPSHOTS = 1000 };
 
 #define COLORINGS "density|motion|galaxy"
+#define MASSES_BY_KIND "dark_mass|gas_mass|star_mass|black_hole_mass"
 
 /* The compiler works out from a field's own type whether the parser stores the value or its address. */
 #define MEMBER(path) (((request *)0)->path)
@@ -50,6 +55,8 @@ const option OPTIONS[] = {
      .help = "write the catalogue to this .csv or .ecsv table"},
     {"out", "PATH", IN(HALOS), VALUE_TABLE, FIELD(halos.output),
      .help = "write the halos to this .csv or .ecsv table"},
+    {"out", "PATH", IN(SUBHALOS), VALUE_TABLE, FIELD(subhalos.output),
+     .help = "write the subhalos to this .csv or .ecsv table"},
     {"out", "PATH", IN(POWER), VALUE_TABLE, FIELD(power.output), .help = "the .csv or .ecsv table to write"},
     {"out", "PATH", IN(FORCES), VALUE_TABLE, FIELD(forces.output), .help = "the table to write"},
     {"out", "PATH", IN(RENDER), VALUE_PICTURE, FIELD(render.output), .help = "the PNG picture to write"},
@@ -124,21 +131,39 @@ const option OPTIONS[] = {
     {"volume", "V", IN(INDEX), VALUE_POSITIVE, FIELD(index.volume),
      .help = "a cut-out's volume, in the file's length unit cubed"},
 
-    /* halos */
-    {"bodies", "KINDS", IN(HALOS), VALUE_KINDS, FIELD(halos.def.bodies),
+    /* halos and subhalos */
+    {"bodies", "KINDS", WITH_LINKING, VALUE_KINDS, FIELD(linking.bodies),
      .help = "what to link (dark, or else star)"},
-    {"link", "B", IN(HALOS), VALUE_POSITIVE, FIELD(halos.def.link),
+    {"link", "B", WITH_LINKING, VALUE_POSITIVE, FIELD(linking.link),
      .help = "the linking length in mean spacings (0.2)", .group = "Linking"},
-    {"link-length", "L", IN(HALOS), VALUE_POSITIVE, FIELD(halos.def.link_length),
+    {"link-length", "L", WITH_LINKING, VALUE_POSITIVE, FIELD(linking.link_length),
      .help = "or in the file's length unit", .group = "Linking"},
-    {"min-members", "N", IN(HALOS), VALUE_COUNT, FIELD(halos.def.min_members),
+    {"min-members", "N", WITH_LINKING, VALUE_COUNT, FIELD(linking.min_members),
      .help = "the fewest in a halo (32)", .group = "Linking"},
+    {"volume", "V", WITH_LINKING, VALUE_POSITIVE, FIELD(linking.volume),
+     .help = "a cut-out's volume, in the file's length unit cubed", .group = "Linking"},
+    {"groups-only", NULL, IN(HALOS), VALUE_NONE, FIELD(linking.groups_only),
+     .help = "save time by leaving out m200c and all else that is measured in spheres"},
     {"members", "FILE", IN(HALOS), VALUE_TABLE, FIELD(halos.members),
      .help = "write each body's halo to this table"},
     {"mass-function", "FILE", IN(HALOS), VALUE_TABLE, FIELD(halos.mass_function),
      .help = "write the number density of halos per dex of mass to this table"},
-    {"volume", "V", IN(HALOS), VALUE_POSITIVE, FIELD(halos.def.volume),
-     .help = "a cut-out's volume, in the file's length unit cubed", .group = "Linking"},
+    {"mass", "COLUMN", IN(HALOS), VALUE_CHOICE, FIELD(halos.mass),
+     .help = "the mass that that counts, such as m200c or mvir (the group's)",
+     .choices = "mass|m200c|m200m|m500c|mvir|" MASSES_BY_KIND},
+    {"softening", "EPS", IN(SUBHALOS), VALUE_POSITIVE, FIELD(subhalos.def.softening),
+     .help = "for the binding energies (each particle's own, or from their spacing)", .group = "Unbinding"},
+    {"min-bound", "N", IN(SUBHALOS), VALUE_COUNT, FIELD(subhalos.def.min_bound),
+     .help = "the fewest particles in a subhalo (20)", .group = "Unbinding"},
+    {"members", "FILE", IN(SUBHALOS), VALUE_TABLE, FIELD(subhalos.members),
+     .help = "write each particle's subhalo to this table"},
+    {"halos", "FILE", IN(SUBHALOS), VALUE_TABLE, FIELD(subhalos.halos),
+     .help = "write the halos that they are in to this table"},
+    {"mass-function", "FILE", IN(SUBHALOS), VALUE_TABLE, FIELD(subhalos.mass_function),
+     .help = "write the number density of galaxies per dex of stellar mass to this table"},
+    {"mass", "COLUMN", IN(SUBHALOS), VALUE_CHOICE, FIELD(subhalos.mass),
+     .help = "the mass that that counts (star_mass, or without stars the bound mass)",
+     .choices = "mass|star_mass_30kpc|" MASSES_BY_KIND},
 
     /* power */
     {"mesh", "N", IN(POWER), VALUE_COUNT, FIELD(power.mesh),

@@ -5,7 +5,18 @@
 
 #include "halowell/jobs.h"
 
-typedef enum command { RUN, INDEX, HALOS, POWER, FORCES, RENDER, CONVERT, INFO, COMMAND_COUNT } command;
+typedef enum command {
+    RUN,
+    INDEX,
+    HALOS,
+    SUBHALOS,
+    POWER,
+    FORCES,
+    RENDER,
+    CONVERT,
+    INFO,
+    COMMAND_COUNT
+} command;
 
 #define IN(command) (1U << (command))
 enum { EVERYWHERE = IN(COMMAND_COUNT) - 1 };
@@ -24,9 +35,11 @@ typedef struct request {
     bool help, json, progress;
     hw_job job;
     hw_gravity_options gravity; /* for `run` and `forces` alike */
+    hw_halos_def linking;       /* for `halos` and `subhalos` alike */
     hw_run_job run;
     hw_index_job index;
     hw_halos_job halos;
+    hw_subhalos_job subhalos;
     hw_power_job power;
     hw_forces_job forces;
     hw_render_job render;

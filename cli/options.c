@@ -120,6 +120,7 @@ hw_status request_parse(request *asked, int argc, const char **argv, hw_error *e
     asked->output = text_of(asked, "out");
     asked->job.physical = text_of(asked, "box");
     asked->run.gravity = asked->forces.gravity = asked->gravity;
+    asked->halos.def = asked->subhalos.def.halos = asked->linking;
     return check_together(asked, error);
 }
 
@@ -129,6 +130,7 @@ hw_status request_do(const request *asked, hw_report *report, hw_error *error) {
     case RUN: return hw_job_run(job, &asked->run, report, error);
     case INDEX: return hw_job_index(job, &asked->index, report, error);
     case HALOS: return hw_job_halos(job, &asked->halos, report, error);
+    case SUBHALOS: return hw_job_subhalos(job, &asked->subhalos, report, error);
     case POWER: return hw_job_power(job, &asked->power, report, error);
     case FORCES: return hw_job_forces(job, &asked->forces, report, error);
     case RENDER: return hw_job_render(job, &asked->render, report, error);

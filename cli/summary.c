@@ -87,6 +87,21 @@ static void print_halos(const hw_report *report) {
     printf("\n");
 }
 
+static void print_knee(const hw_report *report, double knee) {
+    printf("knee       %g%s%s\n", knee, *report->unit_names[1] ? " in " : "", report->unit_names[1]);
+}
+
+static void print_subhalos(const hw_report *report) {
+    const hw_subhalos *subhalos = &report->subhalos;
+    printf("subhalos   %zu of %d or more bound particles: %" PRIu64 " centrals and %" PRIu64 " satellites\n",
+           subhalos->count, subhalos->def.min_bound, subhalos->count - subhalos->satellites,
+           subhalos->satellites);
+    if (subhalos->galaxies == 0 || report->has_index) return;
+    printf("galaxies   %" PRIu64 " with stars, of which %" PRIu64 " dwarfs\n", subhalos->galaxies,
+           subhalos->dwarfs);
+    print_knee(report, subhalos->knee);
+}
+
 static void print_power(const hw_power *power) {
     printf("power      %zu bins from k = %.3g to %.3g, on a mesh of %d; shot noise %.3g, %s; the particles "
            "resolve up to k = %.3g\n",
@@ -100,7 +115,7 @@ static void print_index(const hw_report *report) {
     printf(" of mass %g; reach %g, cell %g\n", index->total_mass, index->def.reach, index->def.cell);
     printf("galaxies   %" PRIu64 ", of which %" PRIu64 " dwarfs; %" PRIu64 " satellites, %" PRIu64 " empty\n",
            index->galaxies, index->dwarfs, index->satellites, index->empty);
-    printf("knee       %g%s%s\n", index->knee, *report->unit_names[1] ? " in " : "", report->unit_names[1]);
+    print_knee(report, index->knee);
 }
 
 static void print_gravity(const hw_report *report) {
@@ -132,9 +147,9 @@ static void print_outputs(const request *asked, const hw_report *report) {
         return;
     }
     for (size_t i = 0; i < asked->output_count; i++) printf("wrote      %s\n", asked->outputs[i]);
-    if (!asked->output && (asked->command == INDEX || asked->command == HALOS))
+    if (!asked->output && (asked->command == INDEX || asked->command == HALOS || asked->command == SUBHALOS))
         printf("For the catalogue itself, add --out %s.csv\n",
-               asked->command == INDEX ? "galaxies" : "halos");
+               asked->command == INDEX ? "galaxies" : COMMANDS[asked->command].name);
 }
 
 static const char *known(const char *unit) {
@@ -153,8 +168,11 @@ void print_summary(const request *asked, const hw_report *report) {
     if (asked->command == INFO || asked->command == RUN) print_moment(asked, report);
     if (report->has_gravity) print_gravity(report);
     if (report->has_halos) print_halos(report);
+    if (report->has_subhalos) print_subhalos(report);
     if (report->has_power) print_power(&report->power);
     if (report->has_index) print_index(report);
+    if (report->counted_mass > HW_TOTAL_MASS)
+        printf("counted    %s, for the mass function\n", hw_mass_definition_name(report->counted_mass));
     if (report->filled.part > 0 && report->filled.part < 1)
         printf("cut-out    the bodies fill only a small part of the box: %.3g of it, a volume of %.4g\n",
                report->filled.part, report->filled.volume);

@@ -76,6 +76,18 @@ static void add_measures(json_t *root, const hw_report *report) {
         set(root, "filled",
             json_pack("{sf,sf}", "part", report->filled.part, "volume", report->filled.volume));
     if (report->volume > 0) set(root, "volume", json_real(report->volume));
+    if (report->counted_mass)
+        set(root, "counted_mass", json_string(hw_mass_definition_name(report->counted_mass)));
+}
+
+static void add_subhalos(json_t *root, const hw_subhalos *subhalos) {
+    json_object_update_new(root, json_pack("{so,so,so,so,si}", "subhalos", whole(subhalos->count), "centrals",
+                                           whole(subhalos->count - subhalos->satellites), "satellites",
+                                           whole(subhalos->satellites), "bound", whole(subhalos->members),
+                                           "min_bound", subhalos->def.min_bound));
+    json_object_update_new(root, json_pack("{so,so,sf,sf}", "galaxies", whole(subhalos->galaxies), "dwarfs",
+                                           whole(subhalos->dwarfs), "knee", subhalos->knee, "dwarf_line",
+                                           subhalos->dwarf_line));
 }
 
 static void add_index(json_t *root, const hw_catalogue *index) {
@@ -114,6 +126,7 @@ char *summary_as_json(const request *asked, const hw_report *report) {
     if (asked->command == RUN) set(root, "steps", whole(world->steps));
     if (report->has_gravity) add_gravity(root, report);
     add_measures(root, report);
+    if (report->has_subhalos) add_subhalos(root, &report->subhalos);
     if (report->has_index) add_index(root, &report->index);
     json_object_update_new(root, json_pack("{si,ss,s{sf,sf}}", "threads", world->def.threads, "simd",
                                            world->simd, "seconds", "compute", report->compute_seconds,

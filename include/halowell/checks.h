@@ -3,7 +3,7 @@
 #ifndef HALOWELL_CHECKS_H
 #define HALOWELL_CHECKS_H
 
-#include "halowell/measures.h"
+#include "halowell/subhalos.h"
 
 #ifdef __cplusplus
 extern "C" {
@@ -27,6 +27,7 @@ typedef struct hw_notes {
 /* On the result of the last such call, which was given `def`. */
 HW_API hw_notes hw_index_notes(const hw_world *world, const hw_index_def *def);
 HW_API hw_notes hw_halos_notes(const hw_world *world, const hw_halos_def *def);
+HW_API hw_notes hw_subhalos_notes(const hw_world *world, const hw_subhalos_def *def);
 HW_API hw_notes hw_mass_function_notes(const hw_world *world, const hw_mass_function_def *def);
 
 /* On how the world's particles will move. Ask once, before its first step. */

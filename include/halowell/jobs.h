@@ -71,6 +71,9 @@ typedef struct hw_report {
     size_t note_count;
     char notes[HW_MOST_NOTES][HW_MESSAGE_SIZE]; /* what the user should know, a line each */
     char resume_path[HW_PATH_SIZE];             /* the snapshot that a cancelled run saved, or empty */
+    bool has_subhalos;
+    hw_subhalos subhalos;            /* without its arrays */
+    hw_mass_definition counted_mass; /* by the mass function, if one was written */
 } hw_report;
 
 /* For the preset lcdm. The job's size is its box, in Mpc/h. */
@@ -122,7 +125,17 @@ typedef struct hw_halos_job {
     const char *output; /* NULL: not written */
     const char *members;
     const char *mass_function;
+    const char *mass; /* that that counts, such as "m200c" */
 } hw_halos_job;
+
+typedef struct hw_subhalos_job {
+    hw_subhalos_def def; /* its halos' volume serves the mass function too */
+    const char *output;  /* NULL: not written */
+    const char *members;
+    const char *mass_function;
+    const char *mass;  /* that that counts, such as "star_mass" */
+    const char *halos; /* the table of the halos that they are in */
+} hw_subhalos_job;
 
 typedef struct hw_power_job {
     const char *output;
@@ -157,6 +170,8 @@ HW_API hw_status hw_job_index(const hw_job *job, const hw_index_job *index, hw_r
                               hw_error *error);
 HW_API hw_status hw_job_halos(const hw_job *job, const hw_halos_job *halos, hw_report *report,
                               hw_error *error);
+HW_API hw_status hw_job_subhalos(const hw_job *job, const hw_subhalos_job *subhalos, hw_report *report,
+                                 hw_error *error);
 HW_API hw_status hw_job_power(const hw_job *job, const hw_power_job *power, hw_report *report,
                               hw_error *error);
 HW_API hw_status hw_job_forces(const hw_job *job, const hw_forces_job *forces, hw_report *report,
@@ -182,6 +197,9 @@ typedef struct hw_unit {
 /* The product of a world's units to those powers, as astropy reads it, with h multiplied out if it is known.
  * Empty if it has no unit, or that is not known. */
 HW_API hw_unit hw_world_unit(const hw_world *world, int length, int mass, int velocity);
+
+/* Likewise, the unit of a column of the tables that jobs write, such as "r200c". */
+HW_API hw_unit hw_column_unit(const hw_world *world, const char *name);
 
 HW_API hw_status hw_kind_from_name(const char *name, hw_kind *kind, hw_error *error);
 

@@ -85,6 +85,19 @@ hw_notes hw_halos_notes(const hw_world *world, const hw_halos_def *def) {
     return notes;
 }
 
+hw_notes hw_subhalos_notes(const hw_world *world, const hw_subhalos_def *def) {
+    hw_notes notes = hw_halos_notes(world, def ? &def->halos : NULL);
+    const hw_subhalos found = hw_world_subhalos(world);
+    bool has_units = hw_units_are_known(world->store.space.units), lacks_aperture = false;
+    for (size_t i = 0; i < found.count; i++) lacks_aperture |= isnan(found.rows[i].star_mass_30kpc);
+    if (found.count == 0 && hw_world_halos(world).count > 0)
+        add(&notes, "no halo has %d bound particles%s", found.def.min_bound,
+            has_units ? "" : " with G = 1; --units gives the true G");
+    else if (lacks_aperture && has_units)
+        add(&notes, "star_mass_30kpc is nan, since lengths are per h and h is not stated; give --hubble");
+    return notes;
+}
+
 hw_notes hw_mass_function_notes(const hw_world *world, const hw_mass_function_def *def) {
     hw_notes notes = {0};
     hw_extent filled = hw_world_extent(world, HW_ALL_KINDS);

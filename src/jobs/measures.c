@@ -13,6 +13,13 @@ hw_status hw_context_halos(hw_context *context, const hw_halos_def *def, hw_outp
     return hw_write_halos(output, context->loading.world, error);
 }
 
+void hw_context_report_subhalos(hw_context *context, hw_subhalos subhalos) {
+    subhalos.rows = NULL;
+    subhalos.subhalo_of = NULL;
+    context->report->has_subhalos = true;
+    context->report->subhalos = subhalos;
+}
+
 hw_status hw_context_power(hw_context *context, const hw_power_def *def, hw_output *output, hw_error *error) {
     hw_power power;
     hw_context_compute(context);
@@ -31,6 +38,7 @@ hw_status hw_context_mass_function(hw_context *context, hw_mass_function_def def
     if (!output->file) return HW_OK;
     HW_TRY(hw_mass_function_find(world, &def, &function, error));
     context->report->volume = function.volume;
+    context->report->counted_mass = function.mass;
     hw_context_note(context, hw_mass_function_notes(world, &def));
     return hw_write_mass_function(output, world, &function, error);
 }

@@ -5,6 +5,10 @@
 #include "jobs/context.h"
 
 hw_status hw_context_halos(hw_context *context, const hw_halos_def *def, hw_output *output, hw_error *error);
+
+/* Puts a catalogue's totals in the report. */
+void hw_context_report_subhalos(hw_context *context, hw_subhalos subhalos);
+
 hw_status hw_context_power(hw_context *context, const hw_power_def *def, hw_output *output, hw_error *error);
 
 /* Of the halos or galaxies that were just found among those bodies. It also reports the part of the box that

@@ -16,21 +16,24 @@ static const double INITIAL_CONDITIONS = 24; /* three complex meshes */
 static const double SORTED = 28;             /* the copy in Morton order that the trees and splines work on */
 static const double FINE_POSITIONS = 12;     /* in that copy, where positions are doubles */
 static const double TREE = 20;
-static const double HALOS = 20; /* beyond the sorted copy */
-static const double LABEL = 4;  /* a particle's halo or owner */
+static const double HALOS = 20;    /* beyond the sorted copy */
+static const double SUBHALOS = 60; /* the halos' members, and the search of one that holds most of them */
+static const double LABEL = 4;     /* a particle's halo or owner */
 
 double hw_footprint_bytes(hw_footprint job) {
     double count = job.particles, stored = fmax(job.stored_bytes, LEAST_STORED * count);
     bool works = job.forces || job.halos || job.index || job.power_nodes > 0;
-    double world =
-        stored + count * (job.forces * DERIVED + works * SCRATCH + (job.halos + job.index) * LABEL);
+    double world = stored + count * (job.forces * DERIVED + works * SCRATCH +
+                                     (job.halos + job.subhalos + job.index) * LABEL);
 
     /* Only one of these is held at a time. A copy of the world is made through its saved bytes, and its
      * solver takes the place of the world's. */
     double solver = job.tree * count * (SORTED + job.precise * FINE_POSITIONS + TREE) +
                     job.solver_nodes * PER_SOLVER_NODE;
     double parts[] = {job.initial_conditions * count * INITIAL_CONDITIONS,
-                      solver + job.stepped_copy * (world + stored), job.halos * count * (SORTED + HALOS),
+                      solver + job.stepped_copy * (world + stored),
+                      job.halos * count * (SORTED + HALOS),
+                      job.subhalos * count * SUBHALOS,
                       job.power_nodes > 0 ? count * SORTED + job.power_nodes * PER_POWER_NODE : 0,
                       solver + job.pixels * PER_PIXEL};
     double largest = 0;

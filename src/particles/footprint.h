@@ -20,7 +20,7 @@ typedef struct hw_footprint {
     double solver_nodes; /* of the exact law's mesh */
     bool stepped_copy;   /* of the world, for an output between two steps */
 
-    bool initial_conditions, halos, index;
+    bool initial_conditions, halos, subhalos, index;
     double power_nodes; /* of the power spectrum's mesh */
     double pixels;
 } hw_footprint;

@@ -51,6 +51,10 @@ static hw_unit unit_of(column own, const hw_world *world) {
                          own.velocities);
 }
 
+hw_unit hw_column_unit(const hw_world *world, const char *name) {
+    return unit_of(column_named(name, strlen(name), world), world);
+}
+
 /* YAML 1.1 takes 1e-05 for a word unless it has a decimal point. */
 static void write_number(FILE *file, const char *key, double value) {
     char text[HW_LONGEST_NUMBER + 1];
