@@ -12,13 +12,14 @@ extern "C" {
 
 typedef struct hw_tracker hw_tracker;
 
-/* The definition is as for hw_subhalos_find, and holds for every moment. */
+/* The definition is as for hw_subhalos_find. It holds for every moment, and is checked at each. */
 HW_API hw_status hw_tracker_create(const hw_subhalos_def *def, hw_tracker **tracker, hw_error *error);
 HW_API void hw_tracker_destroy(hw_tracker *tracker);
 
-/* Follows the subhalos to this world, on its threads, and records it as the next moment. The world may not be
- * earlier than the last one. If the call fails, the tracker is as it was. The tracker owns the catalogue's
- * arrays until its next update or preview. With NULL for `subhalos` it keeps none, which saves memory. */
+/* Follows the subhalos to this world, on its threads, and records it as the next moment. The world must have
+ * the last one's box and units, and may not be earlier. If the call fails, the history is as it was. The
+ * tracker owns the catalogue's arrays until its next update or preview. With NULL for `subhalos` it keeps
+ * none, which saves memory. Subhalos that are in no halo come last, each as a central. */
 HW_API hw_status hw_tracker_update(hw_tracker *tracker, hw_world *world, hw_subhalos *subhalos,
                                    hw_error *error);
 
@@ -37,6 +38,12 @@ typedef struct hw_tracker_info {
     size_t moment_count;
     uint64_t tracks; /* that were ever begun; their ids run from 0 */
     uint64_t nodes;  /* the subhalos of all the moments */
+
+    /* Of the worlds that it has recorded; all 0 before the first. */
+    double size[3]; /* all 0 for an open world */
+    hw_units units;
+    hw_cosmology cosmology;
+    bool expanding;
 } hw_tracker_info;
 
 HW_API hw_tracker_info hw_tracker_describe(const hw_tracker *tracker);
@@ -44,7 +51,7 @@ HW_API hw_tracker_info hw_tracker_describe(const hw_tracker *tracker);
 /* ---- Merger trees ---- */
 
 /* A subhalo at one moment. Its measures are those of its hw_subhalo. */
-typedef struct hw_tree_node {
+typedef struct hw_merger_node {
     double position[3];
     double mass;
     double halo_mass; /* of its friends-of-friends halo, for a central that has one; else 0 */
@@ -65,7 +72,7 @@ typedef struct hw_tree_node {
      * its central. */
     int32_t descendant, main_progenitor, next_progenitor;
     int32_t central, next_in_halo;
-} hw_tree_node;
+} hw_merger_node;
 
 /* All the nodes that are joined by descent or by sharing a halo, as in GADGET-4. */
 typedef struct hw_merger_tree {
@@ -75,7 +82,7 @@ typedef struct hw_merger_tree {
 typedef struct hw_merger_trees {
     const hw_merger_tree *trees; /* in the order of their first nodes: the latest first, and then by row */
     size_t tree_count;
-    const hw_tree_node *nodes;
+    const hw_merger_node *nodes;
     size_t node_count;
 } hw_merger_trees;
 

@@ -1,0 +1,161 @@
+/* What a moment leaves in the history: its nodes, the last moment's descendants, and the new sources. */
+#include "analysis/tracking/stages.h"
+#include "base/maths.h"
+
+/* A source is at most this many times its subhalo's bound particles, or debris would swamp the unbinding. */
+enum { MOST_SOURCE_PER_BOUND = 3 };
+
+typedef struct recording {
+    hw_tracking *tracking;
+    hw_buffer claims; /* bool, for each particle in the order of adding: whether a source has it */
+    hw_buffer live, sources, starts;
+} recording;
+
+/* Moves the members from `first` on that no source has yet to the front of them, and returns where they end.
+ */
+static size_t claim(const recording *job, hw_place *places, size_t first, size_t end) {
+    const hw_tracking *tracking = job->tracking;
+    bool *claimed = job->claims.data;
+    size_t kept = first;
+    for (size_t i = first; i < end; i++) {
+        bool *own = &claimed[hw_row_at(tracking->store, places[i])];
+        if (!*own) places[kept++] = places[i];
+        *own = true;
+    }
+    return kept;
+}
+
+/* A particle that shares its id with another, which the id would find in its place, cannot be followed. */
+static void drop_repeats(const hw_tracking *tracking, hw_members *members) {
+    size_t kept = 0;
+    for (size_t i = 0; i < members->count; i++) {
+        hw_place place = members->places[i];
+        if (hw_id_index_find(&tracking->ids, hw_id_at(tracking->store, place)) == place)
+            members->places[kept++] = place;
+    }
+    members->count = kept;
+}
+
+/* Cuts the members of a halo's subhalos down to their sources. Each keeps its most bound particles. For the
+ * others the lighter subhalos come first, so that a satellite can win back what it has lost to its host. */
+static void choose_sources(void *context, size_t central, int worker) {
+    (void)worker;
+    const recording *job = context;
+    const hw_tracking *tracking = job->tracking;
+    if (!tracking->rows[central].central) return;
+    size_t end = central;
+    do {
+        const hw_track_candidate *own = &tracking->candidates[tracking->candidate_of[end]];
+        claim(job, own->members.places, 0, HW_MIN(own->bound.count, HW_CORE_SIZE));
+    } while (++end < tracking->row_count && !tracking->rows[end].central);
+    for (size_t row = end; row-- > central;) {
+        hw_track_candidate *own = &tracking->candidates[tracking->candidate_of[row]];
+        own->members.count = claim(job, own->members.places, HW_MIN(own->bound.count, HW_CORE_SIZE),
+                                   HW_MIN(own->members.count, MOST_SOURCE_PER_BOUND * own->bound.count));
+        if (tracking->ids.has_repeats) drop_repeats(tracking, &own->members);
+    }
+}
+
+static void write_source(void *context, size_t row, int worker) {
+    (void)worker;
+    const recording *job = context;
+    const hw_tracking *tracking = job->tracking;
+    const hw_subhalo *subhalo = &tracking->rows[row];
+    hw_members source = tracking->candidates[tracking->candidate_of[row]].members;
+    uint64_t *ids = (uint64_t *)job->sources.data + ((const size_t *)job->starts.data)[row];
+    for (size_t i = 0; i < source.count; i++) ids[i] = hw_id_at(tracking->store, source.places[i]);
+    ((hw_live_track *)job->live.data)[row] = (hw_live_track){
+        subhalo->peak_mass, subhalo->peak_vmax, subhalo->birth, subhalo->parent, (uint32_t)source.count};
+}
+
+static hw_status make_sources(recording *job, size_t *total, hw_error *error) {
+    const hw_tracking *tracking = job->tracking;
+    size_t particles = hw_store_count(tracking->store, HW_ALL_KINDS), rows = tracking->row_count;
+    HW_TRY(hw_buffer_reserve(&job->claims, particles, sizeof(bool), error));
+    HW_TRY(hw_buffer_reserve(&job->starts, rows, sizeof(size_t), error));
+    HW_TRY(hw_buffer_reserve(&job->live, rows, sizeof(hw_live_track), error));
+    memset(job->claims.data, 0, particles * sizeof(bool));
+    hw_parallel_for(tracking->store->workers, rows, choose_sources, job);
+    for (size_t row = 0; row < rows; row++) {
+        ((size_t *)job->starts.data)[row] = *total;
+        *total += tracking->candidates[tracking->candidate_of[row]].members.count;
+    }
+    HW_TRY(hw_buffer_reserve(&job->sources, *total, sizeof(uint64_t), error));
+    hw_parallel_for(tracking->store->workers, rows, write_source, job);
+    return HW_OK;
+}
+
+static hw_merger_node node_of(const hw_tracking *tracking, size_t row) {
+    const hw_subhalo *from = &tracking->rows[row];
+    hw_merger_node node = {
+        .mass = from->mass,
+        .halo_mass = from->central && from->halo != HW_NOBODY ? tracking->halos->rows[from->halo].mass : 0,
+        .most_bound_id = from->most_bound_id,
+        .vmax = (float)from->vmax,
+        .rmax = (float)from->rmax,
+        .half_mass_radius = (float)from->half_mass_radius,
+        .velocity_dispersion = (float)from->velocity_dispersion,
+        .members = (uint32_t)from->members,
+        .track = from->track,
+        .moment = (int32_t)tracking->history->moment_count,
+        .row = (int32_t)row,
+        .halo = from->halo,
+        .descendant = HW_NOBODY,
+    };
+    for (int axis = 0; axis < 3; axis++) {
+        node.position[axis] = from->position[axis];
+        node.velocity[axis] = (float)from->velocity[axis];
+        node.angular_momentum[axis] = (float)from->angular_momentum[axis];
+    }
+    return node;
+}
+
+/* A track that has ended, by sinking or by disruption, descends to the subhalo that has most of its core. */
+static void add_nodes(hw_tracking *tracking, hw_history *history) {
+    hw_merger_node *last = hw_history_last_nodes(history);
+    for (size_t i = 0; i < history->live_count; i++) {
+        const hw_track_candidate *own = &tracking->candidates[i];
+        last[i].descendant = own->row != HW_NOBODY
+                                 ? own->row
+                                 : hw_core_vote(tracking->store, own->source, tracking->bound_to, true);
+    }
+    for (size_t row = 0; row < tracking->row_count; row++) {
+        if (tracking->rows[row].track == HW_NOBODY)
+            tracking->rows[row].track = (int32_t)history->track_count++;
+        last[history->live_count + row] = node_of(tracking, row);
+    }
+    history->node_count += tracking->row_count;
+    history->live_count = tracking->row_count;
+    tracking->moment.subhalos = tracking->row_count;
+    ((hw_moment *)history->moments.data)[history->moment_count++] = tracking->moment;
+}
+
+static void swap_buffers(hw_buffer *one, hw_buffer *other) {
+    hw_buffer spare = *one;
+    *one = *other;
+    *other = spare;
+}
+
+static hw_status record(recording *job, hw_history *history, hw_error *error) {
+    uint64_t nodes = (uint64_t)history->node_count + job->tracking->row_count;
+    if (nodes > INT32_MAX)
+        return HW_FAIL(error, HW_UNSUPPORTED, "merger trees can have at most %d nodes", INT32_MAX);
+    size_t total = 0;
+    HW_TRY(make_sources(job, &total, error));
+    HW_TRY(hw_buffer_grow(&history->nodes, nodes, history->node_count, sizeof(hw_merger_node), error));
+    HW_TRY(hw_buffer_grow(&history->moments, history->moment_count + 1, history->moment_count,
+                          sizeof(hw_moment), error));
+    add_nodes(job->tracking, history);
+    swap_buffers(&history->live, &job->live);
+    swap_buffers(&history->sources, &job->sources);
+    history->source_total = total;
+    return HW_OK;
+}
+
+hw_status hw_tracking_record(hw_tracking *tracking, hw_history *history, hw_error *error) {
+    recording job = {.tracking = tracking};
+    hw_status status = record(&job, history, error);
+    hw_buffer *buffers[] = {&job.claims, &job.live, &job.sources, &job.starts};
+    for (size_t i = 0; i < HW_COUNT_OF(buffers); i++) hw_buffer_free(buffers[i]);
+    return status;
+}
