@@ -12,6 +12,9 @@
 _Static_assert(sizeof(hw_sprite) == 20 && offsetof(hw_sprite, color) == 16 && offsetof(hw_sprite, role) == 19,
                "js/src/types/common.ts describes a sprite");
 
+_Static_assert(sizeof(hw_volume_sprite) == 28 && offsetof(hw_volume_sprite, color) == 24,
+               "js/src/types/volume.ts describes a volume's sprite");
+
 hw_status hw_js_parse_units(const char *text, hw_units *units, hw_error *error) {
     return hw_units_parse(text, units, error);
 }

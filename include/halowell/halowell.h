@@ -12,6 +12,7 @@
 #include "halowell/status.h"
 #include "halowell/subhalos.h"
 #include "halowell/universe.h"
+#include "halowell/volume.h"
 #include "halowell/world.h"
 
 #define HW_VERSION "0.2.0"

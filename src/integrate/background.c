@@ -1,6 +1,7 @@
 #include "integrate/background.h"
 
 #include "base/maths.h"
+#include "base/quadrature.h"
 #include "particles/constants.h"
 
 static const double LEAST_OMEGA = 1e-3, MOST_OMEGA = 10;
@@ -71,6 +72,19 @@ double hw_friedmann(hw_cosmology cosmology, double a) {
 
 double hw_expansion_rate(hw_cosmology cosmology, double a) {
     return sqrt(hw_friedmann(cosmology, a) / (a * a * a));
+}
+
+/* The integral of da / (a H), taken over the root of a, in which it is smooth at the Big Bang. */
+double hw_age_in_gigayears(hw_cosmology cosmology, double a) {
+    const int points = 48;
+    const double hubble_time = 9.777922; /* 1 / (100 km/s/Mpc) */
+    double sum = 0;
+    for (int i = 0; i < points; i++) {
+        double place, weight;
+        hw_gauss_point(points, i, &place, &weight);
+        sum += weight * 2 * place * place / sqrt(hw_friedmann(cosmology, a * place * place));
+    }
+    return sum * a * sqrt(a) * hubble_time / cosmology.hubble;
 }
 
 double hw_hubble_rate(const hw_space *space, hw_cosmology cosmology) {

@@ -34,6 +34,9 @@ double hw_friedmann(hw_cosmology cosmology, double a);
 /* E(a) = H / H0. */
 double hw_expansion_rate(hw_cosmology cosmology, double a);
 
+/* The time since the Big Bang. */
+double hw_age_in_gigayears(hw_cosmology cosmology, double a);
+
 /* H0 in the space's units, which must be known. */
 double hw_hubble_rate(const hw_space *space, hw_cosmology cosmology);
 

@@ -45,15 +45,45 @@ export interface HalosOptions {
   volume?: number;
   /** The default is 32. */
   minMembers?: number;
+  /** Saves time by leaving out what is measured in spheres. */
+  groupsOnly?: boolean;
 }
 
-export interface Halo {
+export interface MassesByKind {
+  darkMass: number;
+  gasMass: number;
+  starMass: number;
+  blackHoleMass: number;
+}
+
+/** From `m200c` on, each is of all the particles in a sphere about the position, and NaN where it cannot be known. */
+export interface Halo extends MassesByKind {
   /** Of its densest member. */
   position: Vector;
   /** Of its centre of mass. */
   velocity: Vector;
   mass: number;
   members: number;
+  /** The sphere whose mean density is 200 times the critical density. */
+  m200c: number;
+  r200c: number;
+  /** 200 times the universe's mean. */
+  m200m: number;
+  r200m: number;
+  m500c: number;
+  r500c: number;
+  /** Bryan and Norman's virial density. */
+  mvir: number;
+  rvir: number;
+  /** The greatest circular velocity, and its radius. */
+  vmax: number;
+  rmax: number;
+  /** The NFW profile's. */
+  concentration: number;
+  /** Bullock's. */
+  spin: number;
+  /** In one dimension. */
+  velocityDispersion: number;
 }
 
 export interface Halos {
@@ -62,6 +92,47 @@ export interface Halos {
   /** For every particle, in the order of adding: its halo's place in `halos`, or -1. */
   haloOf: Int32Array;
   linkLength: number;
+}
+
+export interface SubhalosOptions extends Omit<HalosOptions, "groupsOnly"> {
+  /** For the binding energies. The default is each particle's own. */
+  softening?: number;
+  /** The fewest particles of a subhalo. The default is 20. */
+  minBound?: number;
+}
+
+/** Masses and radii are of its own bound particles, without those of the subhalos inside it. */
+export interface Subhalo extends MassesByKind {
+  /** Its halo's place in what `halos` gives for the same linking. */
+  halo: number;
+  /** The place of the subhalo that it is inside; -1 for a central. */
+  parent: number;
+  /** Whether it is the main subhalo of its halo. The others are satellites. */
+  central: boolean;
+  /** Of the member with the lowest potential. */
+  position: Vector;
+  velocity: Vector;
+  mass: number;
+  members: number;
+  mostBoundId: bigint;
+  /** The greatest circular velocity, and its radius. */
+  vmax: number;
+  rmax: number;
+  halfMassRadius: number;
+  starHalfMassRadius: number;
+  /** Within 30 physical kpc; NaN if that length is unknown. */
+  starMass30kpc: number;
+  /** In one dimension. */
+  velocityDispersion: number;
+  /** For a unit of mass, in physical lengths. */
+  angularMomentum: Vector;
+}
+
+export interface Subhalos {
+  /** Halo by halo: its central, and then its satellites, heaviest first. */
+  subhalos: Subhalo[];
+  /** For every particle, in the order of adding: its place in `subhalos`, or -1. */
+  subhaloOf: Int32Array;
 }
 
 export interface PowerOptions {

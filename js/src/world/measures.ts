@@ -1,5 +1,10 @@
-/** Halos, the power spectrum and the mass function of a world. */
-import { HW_NOISE_IF_PRESENT, HW_NOISE_KEPT, HW_NOISE_SUBTRACTED } from "../../modules/binding.js";
+/** Halos, subhalos, the power spectrum and the mass function of a world. */
+import {
+  HW_NOISE_IF_PRESENT,
+  HW_NOISE_KEPT,
+  HW_NOISE_SUBTRACTED,
+  type Structs,
+} from "../../modules/binding.js";
 import { checkKeys, checkPositive, choose, HalowellError } from "../errors.js";
 import type { Handle } from "../core/handle.js";
 import type * as types from "../types/physical.js";
@@ -7,14 +12,19 @@ import type * as types from "../types/physical.js";
 const SHOT_NOISE = { auto: HW_NOISE_IF_PRESENT, subtract: HW_NOISE_SUBTRACTED, keep: HW_NOISE_KEPT };
 const COUNTS_HALOS = { galaxies: false, halos: true };
 
-export function findHalos(world: Handle, options: types.HalosOptions): types.Halos {
-  const { core } = world;
-  const { calls, records } = core;
-  const { bodies = [], ...fields } = checkKeys(options, records.halosDef.names);
+/** The fields of an hw_halos_def. */
+function linkingOf({ core }: Handle, options: types.HalosOptions): object {
+  const { bodies = [], ...fields } = checkKeys(options, core.records.halosDef.names);
   checkPositive(fields, ["link", "linkLength", "volume", "minMembers"]);
   if (fields.link && fields.linkLength)
     throw new HalowellError("bad_usage", "give link in mean spacings or linkLength, not both");
-  return records.halosDef.lend({ ...fields, bodies: core.kindBits("bodies", bodies) }, (def) => {
+  return { ...fields, bodies: core.kindBits("bodies", bodies) };
+}
+
+export function findHalos(world: Handle, options: types.HalosOptions): types.Halos {
+  const { core } = world;
+  const { calls, records } = core;
+  return records.halosDef.lend(linkingOf(world, options), (def) => {
     const found = core.attemptFor(records.halos, (at, error) =>
       calls._hw_halos_find(world.pointer, def, at, error),
     );
@@ -26,6 +36,32 @@ export function findHalos(world: Handle, options: types.HalosOptions): types.Hal
     world.note((notes) => calls._hw_halos_notes(notes, world.pointer, def));
     return result;
   });
+}
+
+/** Without the fields that only a tracker fills. */
+export function readSubhalos({ core }: Handle, { rows, count }: Structs["subhalos"]): types.Subhalo[] {
+  const { subhalo } = core.records;
+  const names = subhalo.namesBut("track", "peakMass", "peakVmax", "birth");
+  return subhalo
+    .readList(rows, count)
+    .map((row): unknown =>
+      Object.fromEntries(Object.entries(row).filter(([name]) => names.includes(name))),
+    ) as types.Subhalo[];
+}
+
+export function findSubhalos(world: Handle, options: types.SubhalosOptions): types.Subhalos {
+  const { core } = world;
+  const { calls, records } = core;
+  const keys = [...records.halosDef.names, ...records.subhalosDef.namesBut("halos")];
+  const { softening, minBound, ...linking } = checkKeys(options, keys);
+  checkPositive(options, ["softening", "minBound"]);
+  const found = records.subhalosDef.lend({ halos: linkingOf(world, linking), softening, minBound }, (def) =>
+    core.attemptFor(records.subhalos, (at, error) => calls._hw_subhalos_find(world.pointer, def, at, error)),
+  );
+  return {
+    subhalos: readSubhalos(world, found),
+    subhaloOf: core.copyOut(found.subhaloOf, new Int32Array(world.describe().count)),
+  };
 }
 
 export function measurePower(world: Handle, options: types.PowerOptions): types.Power {

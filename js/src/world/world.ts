@@ -16,12 +16,13 @@ import type {
   Vectors,
 } from "../types/game.js";
 import type { Handle } from "../core/handle.js";
-import { findHalos, findMassFunction, measurePower } from "./measures.js";
+import { findHalos, findMassFunction, findSubhalos, measurePower } from "./measures.js";
 import { carry, displace, findPath, getVelocities, push, steer } from "./motion.js";
 import type * as physical from "../types/physical.js";
 import { namesOf } from "../core/records.js";
 import { findInRectangle, findNearest, findWithin } from "./search.js";
 import { Stage } from "./stage.js";
+import { Volume } from "./volume.js";
 import type { Id, LifeEvent, Particle, ParticleFields, Point, WorldInfo } from "../types/common.js";
 
 /** Whole arrays, in the order of adding. */
@@ -57,6 +58,7 @@ function batchOf(particles: Iterable<ParticleFields>): ParticleFields[] {
 export class World {
   readonly index: GalaxyIndex;
   readonly stage: Stage;
+  readonly volume: Volume;
   private readonly core: Bridge;
   private hasMoved = false;
 
@@ -65,6 +67,7 @@ export class World {
     this.core = handle.core;
     this.index = new GalaxyIndex(handle);
     this.stage = new Stage(handle);
+    this.volume = new Volume(handle);
   }
 
   free(): void {
@@ -142,6 +145,14 @@ export class World {
     const list = checkIds(ids);
     core.lendCopy(list, (at) =>
       core.attempt((error) => core.calls._hw_world_remove(this.self, at, list.length, error)),
+    );
+  }
+
+  /** Keeps `count` particles: every site and well, and a random sample of the bodies with the same total mass. */
+  thin(count: number, seed: Id = 1): void {
+    const kept = BigInt(checkWhole("count", count, 0, Number.MAX_SAFE_INTEGER));
+    this.core.attempt((error) =>
+      this.core.calls._hw_world_thin(this.self, kept, checkId("seed", seed), error),
     );
   }
 
@@ -303,6 +314,11 @@ export class World {
   /** Friends-of-friends halos. */
   halos(options: physical.HalosOptions = {}): physical.Halos {
     return findHalos(this.handle, options);
+  }
+
+  /** The self-bound subhalos of those halos. */
+  subhalos(options: physical.SubhalosOptions = {}): physical.Subhalos {
+    return findSubhalos(this.handle, options);
   }
 
   /** The power spectrum of the mass. */
