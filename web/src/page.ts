@@ -17,7 +17,7 @@ const LONGEST_TICK_SECONDS = 2;
 const MAKERS: Record<ModeName, (page: Page) => Promise<Mode>> = {
   watch: (page) => Promise.resolve(page.watch),
   play: async (page) => new (await import("./play/play")).Play(page.watch, () => page.chooseFile()),
-  volume: (page) => Promise.resolve(page.watch),
+  volume: async (page) => new (await import("./volume/volume")).Volume(page),
 };
 
 /** The sky's keys work without its being clicked first, wherever the focus has no use for them. */

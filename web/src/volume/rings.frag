@@ -1,0 +1,7 @@
+in vec2 vAt;
+flat in vec4 vColor;
+flat in float vRadius;
+
+void main() {
+    gl_FragColor = vColor * clamp(1.1 - abs(length(vAt) - vRadius), 0.0, 1.0);
+}

@@ -1,0 +1,255 @@
+/** Draws a volume's sprites as light that adds up, and over them the box's edges and the halos' rings. */
+import {
+  type Vector,
+  VOLUME_SPRITE_BYTES,
+  type VolumeMark,
+  type VolumeScene,
+  type VolumeTap,
+} from "halowell";
+import {
+  AdditiveBlending,
+  BoxGeometry,
+  BufferGeometry,
+  DynamicDrawUsage,
+  EdgesGeometry,
+  InstancedBufferAttribute,
+  InstancedBufferGeometry,
+  InterleavedBuffer,
+  InterleavedBufferAttribute,
+  LineBasicMaterial,
+  LineSegments,
+  MathUtils,
+  Mesh,
+  PlaneGeometry,
+  Points,
+  Scene,
+  ShaderMaterial,
+  Vector2,
+} from "three";
+
+import type { Spot } from "../gestures";
+import type { Framing } from "../view/framing";
+import lightFragment from "../view/light.frag?raw";
+import { Screen } from "../view/screen";
+import { Camera } from "./camera";
+import ringsFragment from "./rings.frag?raw";
+import ringsVertex from "./rings.vert?raw";
+import space from "./space.glsl?raw";
+import spritesVertex from "./sprites.vert?raw";
+
+const SPRITE_WORDS = VOLUME_SPRITE_BYTES / Uint32Array.BYTES_PER_ELEMENT;
+const CUBE_RADIUS = Math.sqrt(3) / 2;
+
+/** In CSS pixels: the radius at which a halo shows its satellites, and lets them be picked. */
+const RESOLVED = 45;
+
+/** In the camera's distances: how deep matter is shown on either side of the centre, in full and as a slice. */
+const HALF_DEPTHS = { full: 0.62, slice: 0.06 };
+
+/** The radius that is framed, in the radii of the region in focus and of a mark. */
+const MARGINS = { whole: 0.9, mark: 1.7 };
+
+/** In CSS pixels. Panels can leave no room at all. */
+const LEAST_ROOM = 120;
+
+const EXPOSURE = 5;
+const EDGE_OPACITY = 0.22;
+
+export class View {
+  readonly camera: Camera;
+  readonly screen: Screen;
+  private readonly uniforms;
+  private readonly light = new Scene();
+  private readonly overlay = new Scene();
+  private readonly sprites: Points<BufferGeometry, ShaderMaterial>;
+  private readonly rings: Mesh<InstancedBufferGeometry, ShaderMaterial>;
+  private readonly edges = new LineSegments(
+    new EdgesGeometry(new BoxGeometry()),
+    new LineBasicMaterial({ color: 0xb8b4ff, transparent: true, depthTest: false }),
+  );
+  private scene?: VolumeScene;
+  private marks: readonly VolumeMark[] = [];
+  private kinds = 1;
+  private sliced = false;
+
+  constructor(
+    canvas: HTMLCanvasElement,
+    private readonly framing: Framing,
+  ) {
+    const context = canvas.getContext("webgl2", { alpha: false, antialias: false, depth: false });
+    if (!context) throw new Error("the browser gave no second WebGL context");
+    const camera = (this.camera = new Camera(canvas));
+    this.screen = new Screen(canvas, context, camera.lens, framing);
+    const uniforms = (this.uniforms = {
+      centre: { value: camera.centre },
+      period: { value: camera.period },
+      halfDepth: { value: 1 },
+      focal: { value: 1 },
+      grain: { value: 1 },
+      blend: { value: 1 },
+      unit: { value: 1 },
+      exposure: { value: 1 },
+      isSheet: { value: false },
+      picked: { value: [-1, -1] },
+      resolved: { value: RESOLVED },
+      showsAll: { value: true },
+    });
+    const material = (vertex: string, fragmentShader: string) =>
+      new ShaderMaterial({ vertexShader: space + vertex, fragmentShader, uniforms, depthTest: false });
+    this.sprites = new Points(new BufferGeometry(), material(spritesVertex, lightFragment));
+    this.sprites.material.blending = AdditiveBlending;
+    this.rings = new Mesh(new InstancedBufferGeometry(), material(ringsVertex, ringsFragment));
+    Object.assign(this.rings.material, { transparent: true, premultipliedAlpha: true });
+    this.sprites.frustumCulled = this.rings.frustumCulled = this.edges.frustumCulled = false;
+    this.light.add(this.sprites);
+    this.overlay.add(this.edges, this.rings);
+  }
+
+  /** In the world's unit, at the depth of the centre. */
+  get lengthPerPixel(): number {
+    return ((this.scene?.side ?? 1) * this.camera.distance) / this.camera.focal;
+  }
+
+  get hasMarks(): boolean {
+    return this.marks.length > 0;
+  }
+
+  /** @param kinds how many kinds of matter share the light */
+  begin(scene: VolumeScene, kinds: number): void {
+    const geometry = new BufferGeometry();
+    const words = new Uint32Array(scene.sprites.buffer);
+    for (const name of ["before", "after"]) {
+      const buffer = new InterleavedBuffer(words, SPRITE_WORDS).setUsage(DynamicDrawUsage);
+      geometry.setAttribute(`${name}Place`, new InterleavedBufferAttribute(buffer, 4, 0));
+      geometry.setAttribute(`${name}Look`, new InterleavedBufferAttribute(buffer, 3, 4));
+    }
+    geometry.setDrawRange(0, words.length / SPRITE_WORDS);
+    this.sprites.geometry.dispose();
+    this.sprites.geometry = geometry;
+    this.scene = scene;
+    this.kinds = kinds;
+    this.uniforms.isSheet.value = scene.size[2] === 0;
+    this.edges.scale.fromArray(scene.size.map((side) => Math.max(side, Number.EPSILON)));
+    this.edges.visible = scene.periodic;
+    this.camera.reset(scene);
+    this.showWhole(true);
+  }
+
+  /** The older frame's buffer takes the new one. */
+  receive(scene: VolumeScene, marks: readonly VolumeMark[]): void {
+    const { geometry } = this.sprites;
+    for (const part of ["Place", "Look"]) {
+      const spare = geometry.getAttribute(`before${part}`);
+      geometry.setAttribute(`before${part}`, geometry.getAttribute(`after${part}`));
+      geometry.setAttribute(`after${part}`, spare);
+    }
+    const { data } = geometry.getAttribute("afterPlace") as InterleavedBufferAttribute;
+    data.array = new Uint32Array(scene.sprites.buffer);
+    data.needsUpdate = true;
+    this.scene = scene;
+    this.showMarks(marks);
+  }
+
+  restyle(sliced: boolean, rings: boolean): void {
+    this.sliced = sliced;
+    this.uniforms.showsAll.value = rings;
+    this.invalidate();
+  }
+
+  highlight(place = -1): void {
+    const mark = this.marks[place];
+    this.uniforms.picked.value = mark ? [place, place + mark.satellites] : [-1, -1];
+    this.invalidate();
+  }
+
+  showWhole(atOnce = false): void {
+    if (this.scene) this.frame(this.scene.focus, MARGINS.whole * this.scene.focusRadius, atOnce);
+  }
+
+  /** A satellite is shown with enough of its host to see where it is. */
+  visit(place: number): void {
+    const mark = this.marks[place];
+    const radius = Math.max(mark?.radius ?? 0, (this.marks[mark?.host ?? -1]?.radius ?? 0) / 3);
+    if (mark) this.frame(mark.position, MARGINS.mark * radius, false);
+  }
+
+  /** Once the card is open: the sky stays where it is, unless the card has covered the mark that was tapped. */
+  keepInView(place: number, { x, y }: Spot): void {
+    const mark = this.marks[place];
+    this.framing.held = !this.framing.covers(new Vector2(x, y));
+    if (mark && !this.framing.held) this.camera.fly(mark.position, this.camera.distance, false);
+  }
+
+  tapAt({ x, y, finger }: Spot): VolumeTap {
+    const { distance, focal } = this.camera;
+    const halfDepth = this.uniforms.halfDepth.value;
+    return {
+      ...this.camera.sightAt(x, y),
+      nearest: distance - halfDepth,
+      farthest: distance + halfDepth,
+      finger: finger / focal,
+      resolved: RESOLVED / focal,
+    };
+  }
+
+  invalidate(): void {
+    this.screen.stale = true;
+  }
+
+  /** Returns whether it drew. */
+  update(elapsed: number, blend: number): boolean {
+    this.screen.fit(elapsed);
+    if (this.camera.update(elapsed)) this.invalidate();
+    if (!this.screen.stale || !this.scene) return false;
+    const { uniforms, camera } = this;
+    const unit = this.scene.focusRadius / CUBE_RADIUS;
+    const halfDepth = HALF_DEPTHS[this.sliced ? "slice" : "full"] * camera.distance;
+    uniforms.focal.value = camera.focal;
+    uniforms.grain.value = this.screen.grain;
+    uniforms.blend.value = blend;
+    uniforms.unit.value = unit;
+    uniforms.halfDepth.value = halfDepth;
+    // A slice has less matter along each line of sight.
+    uniforms.exposure.value = (EXPOSURE / Math.sqrt(this.kinds)) * (this.sliced ? 2.5 : 1);
+    this.edges.material.opacity = EDGE_OPACITY * MathUtils.smoothstep(camera.distance, 0.9, 1.8);
+    this.screen.draw(this.light, this.overlay);
+    return true;
+  }
+
+  /** Flies to where a sphere of that radius fills the part of the screen that no panel covers. */
+  private frame(place: Vector, radius: number, atOnce: boolean): void {
+    this.framing.held = false;
+    this.camera.fly(
+      place,
+      (2 * radius * this.camera.focal) / Math.max(this.framing.room, LEAST_ROOM),
+      atOnce,
+    );
+  }
+
+  private showMarks(marks: readonly VolumeMark[]): void {
+    const square = new PlaneGeometry(2, 2);
+    const geometry = new InstancedBufferGeometry();
+    const column = (values: number[], width: number) =>
+      new InstancedBufferAttribute(new Float32Array(values), width);
+    geometry.setIndex(square.index).setAttribute("position", square.getAttribute("position"));
+    geometry.setAttribute(
+      "mark",
+      column(
+        marks.flatMap(({ position, radius }) => [...position, radius]),
+        4,
+      ),
+    );
+    geometry.setAttribute(
+      "hostRadius",
+      column(
+        marks.map(({ host }) => marks[host]?.radius ?? 0),
+        1,
+      ),
+    );
+    geometry.instanceCount = marks.length;
+    this.rings.geometry.dispose();
+    this.rings.geometry = geometry;
+    this.marks = marks;
+    this.invalidate();
+  }
+}
