@@ -3,6 +3,7 @@ import { EngineError } from "./engine/client";
 import { Page } from "./page";
 import { element } from "./panels/dom";
 import { setTroubled, showTrouble } from "./panels/trouble";
+import { canDrawLight } from "./view/renderer";
 
 const OWN_SCRIPTS = import.meta.url.replace(/[^/]*$/, "");
 
@@ -24,10 +25,7 @@ document.body.dataset.started = "true";
 
 const canvas = element("sky", HTMLCanvasElement);
 const context = canvas.getContext("webgl2", { alpha: false, antialias: false, depth: false });
-if (
-  context &&
-  ["EXT_color_buffer_float", "EXT_color_buffer_half_float"].some((name) => context.getExtension(name))
-) {
+if (context && canDrawLight(context)) {
   new Page(canvas, context);
   canvas.addEventListener("webglcontextlost", () => showTrouble("context"));
   canvas.addEventListener("webglcontextrestored", () => setTroubled(false));

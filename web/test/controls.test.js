@@ -38,7 +38,7 @@ test("the drawer counts and sorts the galaxies, and changes the view", () =>
       .sort((a, b) => b - a)
       .map((count) => count.toLocaleString("en"));
     assert.deepEqual(await column(3), stars.slice(0, 25));
-    await page.getByRole("button", { name: "Stars" }).click();
+    await page.locator("th").getByRole("button", { name: "Stars" }).click();
     assert.deepEqual(await column(3), stars.toReversed().slice(0, 25));
     await page.getByRole("button", { name: "Label" }).click();
     await page.getByText("Show more").click();

@@ -73,6 +73,7 @@ for (const screen of Object.keys(SCREENS)) {
       await ask("#drawer", "level", /How many sites/);
       await ask("#drawer", "sites", /where a galaxy may gather/);
       await ask("#drawer", "dwarfs", /fiftieth/);
+      assert.match(await textOf(page, "#epoch"), /70%/, "asking started no other universe");
       await page.click("#open-help");
       assert.match(await page.innerText("#guide"), /flat universe.*Well\s+A black hole/s);
       const unexplained = await page.$$eval("[data-term]", (words) =>

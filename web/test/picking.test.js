@@ -31,7 +31,7 @@ const universes = [RECIPE, MANY_GALAXIES].map((recipe) => ({ recipe, ...universe
 const [grown] = universes;
 const boxOf = (page, selector) => page.locator(selector).boundingBox();
 
-const galaxyWords = ({ type, bodies }) => `^an? ${type} galaxy of ${bodies.toLocaleString("en")} stars`;
+const galaxyWords = ({ type, bodies }) => `^an? ${type} galaxy of ${bodies.toLocaleString("en")} stars?`;
 const satelliteWords = ({ host }, rows) =>
   `^a satellite of ${halowell.label(rows[host].id)}, sinking toward that galaxy's heart; its stars and gas belong to that galaxy$`;
 

@@ -1,63 +1,49 @@
 /** The wells' marks, the rings that flag some of them, the reticle on the pick, and the circles of the "why" overlay. */
 import type { Activity, Mark } from "halowell";
-import {
-  BufferAttribute,
-  DoubleSide,
-  DynamicDrawUsage,
-  InstancedBufferGeometry,
-  InstancedInterleavedBuffer,
-  InterleavedBufferAttribute,
-  Mesh,
-  ShaderMaterial,
-} from "three";
 
 import type { Picked, ShownMark } from "../engine/messages";
-import fragment from "./marks.frag?raw";
-import vertex from "./marks.vert?raw";
+import { Layer, Records, SQUARE } from "./layer";
+import fragment from "./shaders/marks.frag?raw";
+import vertex from "./shaders/marks.vert?raw";
 import { across, copiesFor, lerp, type Surroundings } from "./torus";
-import torus from "./torus.glsl?raw";
+import torus from "./shaders/torus.glsl?raw";
 
 const STYLES = { DARK: 0, RINGED: 1, SATELLITE: 2, EMPTY: 3, WELL: 4, RETICLE: 5, REACH: 6, HALO: 7 };
 const FLAGS = { satellite: STYLES.SATELLITE, empty: STYLES.EMPTY, well: STYLES.WELL };
 const FEEDING: Record<Activity, number> = { quiet: 0, seyfert: 0.5, quasar: 1 };
 const FLOATS = 6;
-const CORNERS = [-1, -1, 1, -1, 1, 1, -1, -1, 1, 1, -1, 1];
 const MOST_COPIES = 4;
 
 /** A square for each copy of the field, with the copy's number as its z. */
-function squares(): BufferAttribute {
-  const points = Array.from({ length: (MOST_COPIES * CORNERS.length) / 2 }, (_, i) => [
-    CORNERS[(2 * i) % CORNERS.length] ?? 0,
-    CORNERS[(2 * i + 1) % CORNERS.length] ?? 0,
-    Math.floor((2 * i) / CORNERS.length),
+function squares(): Records {
+  const points = Array.from({ length: (MOST_COPIES * SQUARE.length) / 2 }, (_, i) => [
+    SQUARE[(2 * i) % SQUARE.length] ?? 0,
+    SQUARE[(2 * i + 1) % SQUARE.length] ?? 0,
+    Math.floor((2 * i) / SQUARE.length),
   ]);
-  return new BufferAttribute(Float32Array.from(points.flat()), 3);
+  return new Records(Float32Array.from(points.flat()), 3);
 }
 
-export class Marks extends Mesh<InstancedBufferGeometry, ShaderMaterial> {
+export class Marks extends Layer {
   private before = new Map<bigint, Mark>();
   private after = new Map<bigint, ShownMark>();
-  private buffer = new InstancedInterleavedBuffer(new Float32Array(), FLOATS);
+  private readonly records = new Records(new Float32Array(), FLOATS, "instance");
 
   constructor(private readonly surroundings: Surroundings) {
-    const defines = Object.fromEntries(
-      Object.entries(STYLES).map(([name, style]) => [name, style.toFixed(1)]),
-    );
+    const styles = Object.entries(STYLES)
+      .map(([name, style]) => `const float ${name} = ${style.toFixed(1)};\n`)
+      .join("");
     super(
-      new InstancedBufferGeometry(),
-      new ShaderMaterial({
-        vertexShader: torus + vertex,
-        fragmentShader: fragment,
-        uniforms: surroundings,
-        defines,
-        transparent: true,
-        premultipliedAlpha: true,
-        depthTest: false,
-        side: DoubleSide,
-        forceSinglePass: true,
-      }),
+      "TRIANGLES",
+      "over",
+      { vertex: styles + torus + vertex, fragment: styles + fragment },
+      surroundings,
     );
-    this.frustumCulled = false;
+    this.attributes = {
+      position: [squares(), 3, 0],
+      mark: [this.records, 4, 0],
+      style: [this.records, 2, 4],
+    };
   }
 
   receive(marks: ShownMark[], cut: boolean): void {
@@ -124,23 +110,8 @@ export class Marks extends Mesh<InstancedBufferGeometry, ShaderMaterial> {
         );
       }
     }
-    this.upload(values);
-  }
-
-  private upload(values: number[]): void {
-    if (values.length > this.buffer.array.length) {
-      this.buffer = new InstancedInterleavedBuffer(new Float32Array(2 * values.length), FLOATS).setUsage(
-        DynamicDrawUsage,
-      );
-      this.geometry.dispose();
-      this.geometry = new InstancedBufferGeometry()
-        .setAttribute("position", squares())
-        .setAttribute("mark", new InterleavedBufferAttribute(this.buffer, 4, 0))
-        .setAttribute("style", new InterleavedBufferAttribute(this.buffer, 2, 4));
-    }
-    this.buffer.set(values, 0).needsUpdate = true;
-    this.geometry.instanceCount = values.length / FLOATS;
-    this.geometry.setDrawRange(0, (copiesFor(this.surroundings) * CORNERS.length) / 2);
-    this.visible = values.length > 0;
+    this.records.words = Float32Array.from(values);
+    this.instances = this.records.count;
+    this.vertices = (copiesFor(this.surroundings) * SQUARE.length) / 2;
   }
 }

@@ -1,7 +1,9 @@
 /** A canvas that shows light through a camera. It knows nothing of what is drawn, so sheets and volumes share it. */
-import { type Object3D, type PerspectiveCamera, type Scene, Vector2, WebGLRenderer } from "three";
+import { type PerspectiveCamera, Vector2 } from "three";
 
 import type { Framing } from "./framing";
+import type { Layer } from "./layer";
+import { Renderer } from "./renderer";
 import { ToneMapper } from "./tone-mapper";
 
 /** Stars are soft, so more pixels than this would cost much and show little. */
@@ -13,7 +15,7 @@ export class Screen {
   grain = 1;
   /** Whether what was last drawn is out of date. */
   stale = true;
-  private readonly renderer: WebGLRenderer;
+  private renderer: Renderer;
   private readonly toneMapper = new ToneMapper();
   private readonly size = new Vector2();
 
@@ -23,9 +25,13 @@ export class Screen {
     private readonly camera: PerspectiveCamera,
     private readonly framing: Framing,
   ) {
-    this.renderer = new WebGLRenderer({ canvas, context });
-    this.renderer.autoClear = this.renderer.sortObjects = false;
-    canvas.addEventListener("webglcontextrestored", () => (this.stale = true));
+    this.renderer = new Renderer(context);
+    // Without this the browser would not give the context back.
+    canvas.addEventListener("webglcontextlost", (event) => event.preventDefault());
+    canvas.addEventListener("webglcontextrestored", () => {
+      this.renderer = new Renderer(context);
+      this.stale = true;
+    });
   }
 
   /** A frame that another page embeds has no size while it is hidden, so no shot can be worked out. */
@@ -41,16 +47,23 @@ export class Screen {
     if (resized) {
       this.size.set(width, height);
       this.grain = grain;
-      this.renderer.setDrawingBufferSize(width, height, grain);
+      this.canvas.width = Math.floor(width * grain);
+      this.canvas.height = Math.floor(height * grain);
+      this.renderer.freeTargets();
       this.toneMapper.resize(this.canvas.width, this.canvas.height);
     }
     if (this.framing.update(elapsed, resized)) this.lookThrough(this.framing.centre);
   }
 
   /** The lights add up and are tone-mapped. The marks are drawn over them as they are. */
-  draw(lights: Scene, marks: Object3D): void {
-    this.toneMapper.render(this.renderer, lights, this.camera);
-    this.renderer.render(marks, this.camera);
+  draw(lights: readonly Layer[], marks: readonly Layer[]): void {
+    this.camera.updateMatrixWorld();
+    const camera = {
+      viewMatrix: { value: this.camera.matrixWorldInverse.elements },
+      projectionMatrix: { value: this.camera.projectionMatrix.elements },
+    };
+    this.toneMapper.render(this.renderer, lights, camera);
+    for (const layer of marks) this.renderer.draw(layer, camera);
     this.stale = false;
   }
 

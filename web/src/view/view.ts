@@ -174,6 +174,6 @@ export class View {
     this.lights.uniforms.why.value = why;
     this.lights.prepare(blend);
     this.marks.prepare(blend, this.picked, why);
-    this.screen.draw(this.lights, this.marks);
+    this.screen.draw([this.lights.stars, this.lights.scaffold], [this.marks]);
   }
 }

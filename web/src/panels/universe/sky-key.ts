@@ -30,9 +30,9 @@ const COLORINGS: Record<Coloring, { entries: KeyEntry[]; more: string }> = {
   galaxy: {
     entries: [
       { paint: "conic-gradient(#f66 33%, #6e8 0 67%, #c7f 0)", words: "a colour for each galaxy" },
-      { paint: "#46528f", words: "in no galaxy" },
+      { paint: "linear-gradient(90deg, #46528f, #777)", words: "in no galaxy" },
     ],
-    more: "Each galaxy's stars share a colour. Matter that no galaxy owns is slate.",
+    more: "Each galaxy's stars share a colour. Matter that no galaxy owns is slate or grey.",
   },
 };
 

@@ -1,6 +1,8 @@
 // x, y, the radius and the strength; then the style, and how brightly it feeds.
 in vec4 mark;
 in vec2 style;
+// A corner of a square, and the number of its copy of the field.
+in vec3 position;
 out vec2 vAt;
 flat out vec2 vStyle;
 flat out float vStrength;

@@ -7,5 +7,5 @@ const float FALL = 2.88, RIM = 0.0561;
 void main() {
     vec2 at = 2.0 * gl_PointCoord - 1.0;
     float fall = FALL * dot(at, at);
-    gl_FragColor = vec4(vHaze * max(exp(-fall) - RIM, 0.0) + vPoint * exp(-fall * vPointSharpness), 1.0);
+    outColor = vec4(vHaze * max(exp(-fall) - RIM, 0.0) + vPoint * exp(-fall * vPointSharpness), 1.0);
 }

@@ -30,5 +30,5 @@ void main() {
         color = vec4((1.0 - shadow) * (blaze + mix(WARM, 0.5 * FEEDING, shining) * (0.6 * line + 0.3 * rim)),
                      max(shadow, veil));
     }
-    gl_FragColor = color * vStrength;
+    outColor = color * vStrength;
 }
