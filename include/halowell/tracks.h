@@ -55,7 +55,7 @@ typedef struct hw_merger_node {
     double position[3];
     double mass;
     double halo_mass; /* of its friends-of-friends halo, for a central that has one; else 0 */
-    double m200c;     /* for a central; else 0 */
+    double m200c;     /* about a central, where the units and the cosmology give one; else 0 */
     uint64_t most_bound_id;
     float velocity[3];
     float angular_momentum[3]; /* for a unit of mass */

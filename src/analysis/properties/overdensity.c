@@ -70,7 +70,7 @@ hw_status hw_sphere_grow(hw_workspace *workspace, const hw_sphere_search *search
 }
 
 typedef struct masses_job {
-    hw_sphere_search search;
+    const hw_sphere_search *search;
     double density;
     const hw_sphere_seed *seeds;
     double *masses;
@@ -83,7 +83,7 @@ static size_t seed_size(void *context, size_t seed) {
 static hw_status find_mass(void *context, size_t seed, hw_workspace *workspace, hw_error *error) {
     const masses_job *job = context;
     double searched;
-    HW_TRY(hw_sphere_grow(workspace, &job->search, job->seeds[seed], job->density, &searched, error));
+    HW_TRY(hw_sphere_grow(workspace, job->search, job->seeds[seed], job->density, &searched, error));
     const hw_radial_profile *profile = &hw_workspace_sphere(workspace, error)->profile;
     size_t inside = hw_first_crossing(profile, searched, job->density);
     if (inside > 0) job->masses[seed] = profile->shells[inside - 1].mass;
@@ -94,16 +94,12 @@ double hw_widest_sphere(const hw_store *store, double density) {
     return density > 0 ? hw_radius_at_density(2.5 * hw_store_masses(store, HW_ALL_KINDS).total, density) : 0;
 }
 
-hw_status hw_overdensity_masses(hw_store *store, double density, const hw_sphere_seed *seeds, size_t count,
-                                double *masses, hw_error *error) {
+hw_status hw_overdensity_masses(hw_sphere_search *search, hw_store *store, double density,
+                                const hw_sphere_seed *seeds, size_t count, double *masses, hw_error *error) {
     for (size_t i = 0; i < count; i++) masses[i] = NAN;
     double widest = hw_widest_sphere(store, density);
     if (count == 0 || widest == 0) return HW_OK;
-    masses_job job = {.density = density, .seeds = seeds, .masses = masses};
-    hw_status status = hw_sphere_search_build(&job.search, store, widest, error);
-    if (status == HW_OK)
-        status = hw_for_groups(hw_store_compute(store), (hw_group_tasks){count, seed_size, find_mass, &job},
-                               error);
-    hw_sphere_search_free(&job.search);
-    return status;
+    HW_TRY(hw_sphere_search_build(search, store, widest, error));
+    masses_job job = {search, density, seeds, .masses = masses};
+    return hw_for_groups(hw_store_compute(store), (hw_group_tasks){count, seed_size, find_mass, &job}, error);
 }

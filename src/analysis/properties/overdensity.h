@@ -50,8 +50,9 @@ typedef struct hw_sphere_seed {
 hw_status hw_sphere_grow(hw_workspace *workspace, const hw_sphere_search *search, hw_sphere_seed seed,
                          double density, double *searched, hw_error *error);
 
-/* The mass at one density about each seed, or not a number where there is none. */
-hw_status hw_overdensity_masses(hw_store *store, double density, const hw_sphere_seed *seeds, size_t count,
-                                double *masses, hw_error *error);
+/* The mass at one density about each seed, or not a number where there is none. It builds the search, which
+ * the caller frees. */
+hw_status hw_overdensity_masses(hw_sphere_search *search, hw_store *store, double density,
+                                const hw_sphere_seed *seeds, size_t count, double *masses, hw_error *error);
 
 #endif

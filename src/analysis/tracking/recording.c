@@ -1,4 +1,5 @@
 /* What a moment leaves in the history: its nodes, the last moment's descendants, and the new sources. */
+#include "analysis/properties/overdensity.h"
 #include "analysis/tracking/stages.h"
 #include "base/maths.h"
 
@@ -9,6 +10,7 @@ typedef struct recording {
     hw_tracking *tracking;
     hw_buffer claims; /* bool, for each particle in the order of adding: whether a source has it */
     hw_buffer live, sources, starts;
+    hw_buffer seeds, m200c; /* for each central */
 } recording;
 
 /* Moves the members from `first` on that no source has yet to the front of them, and returns where they end.
@@ -85,6 +87,24 @@ static hw_status make_sources(recording *job, size_t *total, hw_error *error) {
     return HW_OK;
 }
 
+static hw_status measure_spheres(recording *job, hw_error *error) {
+    const hw_tracking *tracking = job->tracking;
+    HW_TRY(hw_buffer_reserve(&job->seeds, tracking->row_count, sizeof(hw_sphere_seed), error));
+    HW_TRY(hw_buffer_reserve(&job->m200c, tracking->row_count, sizeof(double), error));
+    hw_sphere_seed *seeds = job->seeds.data;
+    size_t count = 0;
+    for (size_t row = 0; row < tracking->row_count; row++) {
+        const hw_subhalo *own = &tracking->rows[row];
+        if (!own->central) continue;
+        seeds[count++] = (hw_sphere_seed){tracking->candidates[tracking->candidate_of[row]].bound.centre,
+                                          own->mass, tracking->halos->def.bodies,
+                                          own->halo == HW_NOBODY ? own->members
+                                                                 : tracking->halos->rows[own->halo].members};
+    }
+    return hw_overdensity_masses(tracking->spheres, tracking->store, tracking->density_200c, seeds, count,
+                                 job->m200c.data, error);
+}
+
 static hw_merger_node node_of(const hw_tracking *tracking, size_t row) {
     const hw_subhalo *from = &tracking->rows[row];
     hw_merger_node node = {
@@ -111,7 +131,7 @@ static hw_merger_node node_of(const hw_tracking *tracking, size_t row) {
 }
 
 /* A track that has ended, by sinking or by disruption, descends to the subhalo that has most of its core. */
-static void add_nodes(hw_tracking *tracking, hw_history *history) {
+static void add_nodes(hw_tracking *tracking, const double *m200c, hw_history *history) {
     hw_merger_node *last = hw_history_last_nodes(history);
     for (size_t i = 0; i < history->live_count; i++) {
         const hw_track_candidate *own = &tracking->candidates[i];
@@ -123,6 +143,8 @@ static void add_nodes(hw_tracking *tracking, hw_history *history) {
         if (tracking->rows[row].track == HW_NOBODY)
             tracking->rows[row].track = (int32_t)history->track_count++;
         last[history->live_count + row] = node_of(tracking, row);
+        /* This turns a mass that is not a number into 0. */
+        if (tracking->rows[row].central) last[history->live_count + row].m200c = fmax(*m200c++, 0);
     }
     history->node_count += tracking->row_count;
     history->live_count = tracking->row_count;
@@ -141,11 +163,12 @@ static hw_status record(recording *job, hw_history *history, hw_error *error) {
     if (nodes > INT32_MAX)
         return HW_FAIL(error, HW_UNSUPPORTED, "merger trees can have at most %d nodes", INT32_MAX);
     size_t total = 0;
+    HW_TRY(measure_spheres(job, error));
     HW_TRY(make_sources(job, &total, error));
     HW_TRY(hw_buffer_grow(&history->nodes, nodes, history->node_count, sizeof(hw_merger_node), error));
     HW_TRY(hw_buffer_grow(&history->moments, history->moment_count + 1, history->moment_count,
                           sizeof(hw_moment), error));
-    add_nodes(job->tracking, history);
+    add_nodes(job->tracking, job->m200c.data, history);
     swap_buffers(&history->live, &job->live);
     swap_buffers(&history->sources, &job->sources);
     history->source_total = total;
@@ -155,7 +178,7 @@ static hw_status record(recording *job, hw_history *history, hw_error *error) {
 hw_status hw_tracking_record(hw_tracking *tracking, hw_history *history, hw_error *error) {
     recording job = {.tracking = tracking};
     hw_status status = record(&job, history, error);
-    hw_buffer *buffers[] = {&job.claims, &job.live, &job.sources, &job.starts};
+    hw_buffer *buffers[] = {&job.claims, &job.live, &job.sources, &job.starts, &job.seeds, &job.m200c};
     for (size_t i = 0; i < HW_COUNT_OF(buffers); i++) hw_buffer_free(buffers[i]);
     return status;
 }

@@ -2,6 +2,7 @@
 #ifndef HW_ANALYSIS_TRACKING_STAGES_H
 #define HW_ANALYSIS_TRACKING_STAGES_H
 
+#include "analysis/properties/sphere_search.h"
 #include "analysis/subhalos/halo_members.h"
 #include "analysis/subhalos/unbinding.h"
 #include "analysis/tracking/cores.h"
@@ -30,7 +31,8 @@ typedef struct hw_tracking {
     const hw_binding *binding;
     const hw_halos *halos;
     hw_moment moment;
-    double now;
+    double now, density_200c;
+    hw_sphere_search *spheres;
     hw_halo_members halo_members;
     hw_id_index ids;
     hw_track_candidate *candidates;

@@ -40,8 +40,14 @@ static void free_tracking(hw_tracking *tracking) {
 
 hw_status hw_tracker_follow(hw_tracker *tracker, hw_tracked_world world, bool record, hw_subhalos *subhalos,
                             hw_error *error) {
-    hw_tracking tracking = {&tracker->history,      world.store,     world.binding, world.halos,
-                            .moment = world.moment, .now = world.now};
+    hw_tracking tracking = {&tracker->history,
+                            world.store,
+                            world.binding,
+                            world.halos,
+                            .moment = world.moment,
+                            .now = world.now,
+                            .density_200c = world.density_200c,
+                            .spheres = world.spheres};
     hw_buffer_free(&tracker->rows);
     hw_buffer_free(&tracker->subhalo_of);
     if (record) hw_forest_free(&tracker->forest);

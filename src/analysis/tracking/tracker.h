@@ -4,7 +4,7 @@
 #ifndef HW_ANALYSIS_TRACKING_TRACKER_H
 #define HW_ANALYSIS_TRACKING_TRACKER_H
 
-#include "analysis/subhalos/binding.h"
+#include "analysis/properties/sphere_search.h"
 #include "analysis/tracking/merger_trees.h"
 
 /* What the worlds of one series have in common. */
@@ -30,10 +30,12 @@ typedef struct hw_tracked_world {
     const hw_halos *halos;
     const hw_binding *binding;
     hw_moment moment;
-    double now; /* the scale factor where space expands, else the time */
+    double now;                /* the scale factor where space expands, else the time */
+    double density_200c;       /* 0 if it is not known */
+    hw_sphere_search *spheres; /* not yet built, but it may hold the tree that the halos were linked on */
 } hw_tracked_world;
 
-/* Follows the subhalos to that world. Unless `subhalos` is NULL, it fills all of that but the definition. */
+/* Follows the subhalos to that world. Unless `subhalos` is NULL, it fills its arrays and their counts. */
 hw_status hw_tracker_follow(hw_tracker *tracker, hw_tracked_world world, bool record, hw_subhalos *subhalos,
                             hw_error *error);
 

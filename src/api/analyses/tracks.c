@@ -1,5 +1,7 @@
 /* Showing worlds to a tracker, and asking for its history. */
 #include "analysis/fof/fof.h"
+#include "analysis/properties/overdensity.h"
+#include "analysis/properties/subhalo.h"
 #include "analysis/tracking/tracker.h"
 #include "api/analyses/subhalos.h"
 
@@ -56,31 +58,58 @@ static hw_status check_follows(const hw_tracker *tracker, const hw_series *serie
                    series->expanding ? "scale factor" : "time", now, then);
 }
 
-/* The halos are the call's own, so those that the caller last found in the world stay as they are. */
-static hw_status follow(hw_tracker *tracker, hw_world *world, hw_fof *fof, bool record, hw_subhalos *subhalos,
-                        hw_error *error) {
+/* The call's own, so that the halos which the caller last found in the world stay as they are. */
+typedef struct linking {
+    hw_fof fof;
+    hw_sphere_search spheres;
+} linking;
+
+static hw_status link_halos(linking *own, hw_world *world, hw_halos_def def, hw_error *error) {
+    hw_fof_extras extras = {0};
+    hw_status status =
+        hw_fof_find_keeping(&own->fof, &world->store, def, hw_world_scale_factor(world), &extras, error);
+    own->spheres.tree = extras.tree;
+    hw_buffer_free(&extras.centres);
+    return status;
+}
+
+static hw_status follow(hw_tracker *tracker, hw_world *world, linking *own, bool record,
+                        hw_subhalos *subhalos, hw_error *error) {
+    hw_store *store = &world->store;
     hw_world_info info = hw_world_describe(world);
     hw_series series = series_of(world, &info);
     hw_moment moment = {.a = info.a, .time = info.time};
     hw_subhalos_def def = tracker->def;
     hw_binding binding;
     HW_TRY(check_follows(tracker, &series, moment, error));
-    HW_TRY(hw_fof_find(fof, &world->store, def.halos, moment.a, error));
+    HW_TRY(link_halos(own, world, def.halos, error));
     HW_TRY(hw_world_binding(world, &def, &binding, error));
-    def.halos = fof->halos.def;
-    hw_tracked_world tracked = {&world->store, &fof->halos, &binding, moment, hw_world_now(world)};
+    hw_tracked_world tracked = {
+        .store = store,
+        .halos = &own->fof.halos,
+        .binding = &binding,
+        .moment = moment,
+        .now = hw_world_now(world),
+        .density_200c = hw_densities_at(&store->space, &world->clock).of[HW_200_CRITICAL],
+        .spheres = &own->spheres,
+    };
     HW_TRY(hw_tracker_follow(tracker, tracked, record, subhalos, error));
     if (record) tracker->series = series;
-    if (subhalos) subhalos->def = def;
+    if (!subhalos) return HW_OK;
+    subhalos->def = def;
+    subhalos->def.halos = own->fof.halos.def;
+    subhalos->def.halos.groups_only = true;
+    hw_subhalos_finish(subhalos, tracker->rows.data, &store->space, world->clock.cosmology);
     return HW_OK;
 }
 
 static hw_status show(hw_tracker *tracker, hw_world *world, bool record, hw_subhalos *subhalos,
                       hw_error *error) {
-    hw_fof fof = {0};
+    linking own = {0};
     if (subhalos) *subhalos = (hw_subhalos){0};
-    hw_status status = follow(tracker, world, &fof, record, subhalos, error);
-    hw_fof_free(&fof);
+    hw_status status = follow(tracker, world, &own, record, subhalos, error);
+    hw_fof_free(&own.fof);
+    hw_sphere_search_free(&own.spheres);
     return status;
 }
 
