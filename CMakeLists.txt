@@ -3,7 +3,8 @@ project(halowell VERSION 0.2.0 LANGUAGES C)
 
 option(HALOWELL_PORTABLE "Build only halowell::core, on PFFFT, with no system library" ${CMAKE_CROSSCOMPILING})
 option(HALOWELL_PYTHON "Build the Python package's extension; pip sets this" OFF)
-option(HALOWELL_DEVELOP "Build the tests and the benchmark, and make warnings errors" OFF)
+option(HALOWELL_DEVELOP "Build the tests and the benchmark" OFF)
+option(HALOWELL_WERROR "Make warnings errors" ${HALOWELL_DEVELOP})
 option(HALOWELL_FUZZ "Build the fuzz targets; the preset fuzz sets this, with Clang's flags" OFF)
 
 if(NOT CMAKE_BUILD_TYPE AND PROJECT_IS_TOP_LEVEL)
@@ -25,7 +26,7 @@ add_library(halowell_options INTERFACE)
 target_include_directories(halowell_options INTERFACE include src)
 target_compile_definitions(halowell_options INTERFACE _GNU_SOURCE)
 target_compile_options(halowell_options INTERFACE -ffp-contract=off -fno-math-errno -Wall -Wextra -Wshadow
-  -Wformat=2 $<$<BOOL:${HALOWELL_DEVELOP}>:-Werror>)
+  -Wformat=2 $<$<BOOL:${HALOWELL_WERROR}>:-Werror>)
 if(MINGW)
   # _GNU_SOURCE selects MinGW's standard printf, but GCC checks our own functions' formats as Microsoft's.
   target_compile_options(halowell_options INTERFACE -Wno-format)

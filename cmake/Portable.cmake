@@ -21,8 +21,8 @@ if(EMSCRIPTEN)
 endif()
 
 target_sources(halowell_core PRIVATE src/base/fft/fft_pffft.c $<TARGET_OBJECTS:halowell_pffft>)
-set_source_files_properties(src/base/fft/fft_pffft.c PROPERTIES COMPILE_DEFINITIONS "${pffft_names}")
-target_include_directories(halowell_core SYSTEM PRIVATE ${HALOWELL_PFFFT})
+set_source_files_properties(src/base/fft/fft_pffft.c PROPERTIES COMPILE_DEFINITIONS "${pffft_names}"
+  COMPILE_OPTIONS "-isystem;${HALOWELL_PFFFT}")
 set_target_properties(halowell_core PROPERTIES EXPORT_NAME core)
 add_library(halowell::core ALIAS halowell_core)
 

@@ -7,9 +7,8 @@ project=$(cd "$(dirname "$0")/../.." && pwd)
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 
-# The three builds are of the same sources, so they share their objects.
-export TMPDIR=$work CCACHE_DIR=$work/cache CCACHE_BASEDIR=$work SKBUILD_BUILD_DIR=build-wheel
-export CMAKE_C_COMPILER_LAUNCHER=ccache CMAKE_CXX_COMPILER_LAUNCHER=ccache
+# Each build sees its sources at the same relative paths as the checkout's builds, so ccache can serve it.
+export TMPDIR=$work CCACHE_BASEDIR=$work SKBUILD_BUILD_DIR=build-wheel
 borrowed=$(python -c 'import sysconfig; print(sysconfig.get_path("purelib"))')
 offline=(--quiet --no-build-isolation --no-index --no-deps --no-cache-dir)
 

@@ -11,6 +11,8 @@
 #if HW_LANES == 1
 #elif defined(__wasm_simd128__)
 #include <wasm_simd128.h>
+#elif defined(__x86_64__) && HW_LANES == 4
+#include <emmintrin.h> /* SSE2 alone, since parsing all of immintrin.h takes longer than compiling most kernels */
 #elif defined(__x86_64__)
 #include <immintrin.h>
 #else
