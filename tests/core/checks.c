@@ -1,5 +1,7 @@
 #include "core/checks.h"
 
+#include "support/digest.h"
+
 hw_error last_error;
 
 void forget_last_error(void) {
@@ -87,4 +89,25 @@ hw_world *restored_copy(hw_world *world, int threads) {
     assert_ok(hw_world_restore(saved.bytes, saved.size, threads, &copy, &last_error));
     free(saved.bytes);
     return copy;
+}
+
+hw_world *world_on_threads(sample source, int threads) {
+    source.def.threads = threads;
+    hw_world *world = sample_world(&source);
+    assert_int_equal(hw_world_describe(world).def.threads, threads);
+    return world;
+}
+
+void assert_fresh_worlds_keep_up(const sample *start, int frames) {
+    hw_world *running = sample_world(start);
+    for (int frame = 0; frame < frames; frame++) {
+        sample particles = sample_from_world(running);
+        hw_world *fresh = sample_world(&particles);
+        step_frames(running, 1);
+        step_frames(fresh, 1);
+        assert_int_equal(world_digest(running), world_digest(fresh));
+        hw_world_destroy(fresh);
+        sample_free(&particles);
+    }
+    hw_world_destroy(running);
 }

@@ -62,6 +62,12 @@ typedef struct saved_world {
 saved_world save_world(hw_world *world);
 hw_world *restored_copy(hw_world *world, int threads);
 
+hw_world *world_on_threads(sample source, int threads);
+
+/* A step could leave something behind in a world. So before each frame a fresh world is made from the running
+ * one's particles, and the two must then step to the same bits. */
+void assert_fresh_worlds_keep_up(const sample *start, int frames);
+
 /* What the macros call. */
 void forget_last_error(void);
 void check_status(hw_status got, hw_status expected, const char *file, int line);

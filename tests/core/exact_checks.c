@@ -9,6 +9,24 @@ void check_accurate(hw_force_error found, double accuracy, const char *file, int
     _fail(file, line);
 }
 
+void assert_meets_every_accuracy(sample *set, true_forces truth) {
+    bool met = true;
+    print_message("rms and 99th percentile, over the accuracy:");
+    for (int at = 0; at < ACCURACY_COUNT; at++) {
+        set->def.accuracy = accuracies[at];
+        hw_world *world = sample_world(set);
+        hw_force_error found = world_errors(world, &truth);
+        print_message("  %g: %.2f, %.2f", accuracies[at], found.rms / accuracies[at],
+                      found.percentile_99 / accuracies[at]);
+        met &= meets_accuracy(found, accuracies[at]);
+        hw_world_destroy(world);
+    }
+    print_message("\n");
+    true_forces_free(&truth);
+    sample_free(set);
+    assert_true(met);
+}
+
 double length_3(const double value[3]) {
     return hypot(hypot(value[0], value[1]), value[2]);
 }

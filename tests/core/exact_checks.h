@@ -12,6 +12,9 @@ extern const double accuracies[ACCURACY_COUNT];
 #define assert_accurate(found, accuracy) check_accurate(found, accuracy, __FILE__, __LINE__)
 void check_accurate(hw_force_error found, double accuracy, const char *file, int line);
 
+/* Prints every figure before it fails, and frees both. */
+void assert_meets_every_accuracy(sample *set, true_forces truth);
+
 /* Between three-axis vectors. */
 double length_3(const double value[3]);
 double distance_3(const double one[3], const double other[3]);

@@ -56,13 +56,6 @@ static int free_plain_runs(void **state) {
     return 0;
 }
 
-static hw_world *world_on_threads(sample source, int threads) {
-    source.def.threads = threads;
-    hw_world *world = sample_world(&source);
-    assert_int_equal(hw_world_describe(world).def.threads, threads);
-    return world;
-}
-
 TEST(two_and_seven_threads_equal_one) {
     for (size_t at = 0; at < 2 * COUNT_OF(runs); at++) {
         const plain_run *run = &runs[at / 2];
@@ -159,20 +152,9 @@ TEST(an_edited_world_equals_a_fresh_one_with_the_same_particles) {
     }
 }
 
-/* Many short steps, each of which could leave something behind that a fresh world lacks. */
 TEST(a_world_made_afresh_before_every_step_equals_one_that_runs_on) {
     sample field = busy_world((busy_recipe){64, 64, 1, 3000, 20}, 5);
-    hw_world *running = sample_world(&field);
-    for (int frame = 0; frame < 40; frame++) {
-        sample particles = sample_from_world(running);
-        hw_world *fresh = sample_world(&particles);
-        step_frames(running, 1);
-        step_frames(fresh, 1);
-        assert_int_equal(world_digest(running), world_digest(fresh));
-        hw_world_destroy(fresh);
-        sample_free(&particles);
-    }
-    hw_world_destroy(running);
+    assert_fresh_worlds_keep_up(&field, 40);
     sample_free(&field);
 }
 

@@ -4,24 +4,8 @@
 
 enum { SAMPLES = 1000 };
 
-/* Prints every figure before it fails, and frees the set. */
 static void assert_every_accuracy(sample *set) {
-    true_forces truth = true_forces_within(set, SAMPLES);
-    bool met = true;
-    print_message("rms and 99th percentile, over the accuracy:");
-    for (int at = 0; at < ACCURACY_COUNT; at++) {
-        set->def.accuracy = accuracies[at];
-        hw_world *world = sample_world(set);
-        hw_force_error found = world_errors(world, &truth);
-        print_message("  %g: %.2f, %.2f", accuracies[at], found.rms / accuracies[at],
-                      found.percentile_99 / accuracies[at]);
-        met &= meets_accuracy(found, accuracies[at]);
-        hw_world_destroy(world);
-    }
-    print_message("\n");
-    true_forces_free(&truth);
-    sample_free(set);
-    assert_true(met);
+    assert_meets_every_accuracy(set, true_forces_within(set, SAMPLES));
 }
 
 static void assert_random(sample set, size_t count, uint64_t seed) {

@@ -29,13 +29,6 @@ static uint64_t digest_and_destroy(hw_world *world) {
     return digest;
 }
 
-static hw_world *world_on_threads(sample source, int threads) {
-    source.def.threads = threads;
-    hw_world *world = sample_world(&source);
-    assert_int_equal(hw_world_describe(world).def.threads, threads);
-    return world;
-}
-
 static uint64_t end_of(hw_world *world) {
     for (int step = 0; step < STEPS; step++) take_step(world, step);
     return digest_and_destroy(world);
@@ -130,14 +123,14 @@ TEST(other_queries_between_steps_change_nothing) {
     }
 }
 
-/* Half of the particles go, and a very heavy and very soft one comes and goes, so that a mesh, a scale or a
- * softening kept from before would show. */
 /* A fresh world would settle another default softening. */
 static void state_softenings(sample *set) {
     for (size_t row = 0; row < set->count; row++)
         if (set->particles[row].softening < 0) set->particles[row].softening = set->def.size[1] / 500;
 }
 
+/* Half of the particles go, and a very heavy and very soft one comes and goes, so that a mesh, a scale or a
+ * softening kept from before would show. */
 static void edit(hw_world *world, const sample *start) {
     enum { BATCH = 500 };
     rng random = {4};
@@ -183,17 +176,7 @@ TEST(a_world_made_afresh_before_every_step_equals_one_that_runs_on) {
     sample box = sample_box(5, 3, 4);
     add_busy_mixture(&box, &(rng){5}, 800);
     state_softenings(&box);
-    hw_world *running = sample_world(&box);
-    for (int frame = 0; frame < 20; frame++) {
-        sample particles = sample_from_world(running);
-        hw_world *fresh = sample_world(&particles);
-        step_frames(running, 1);
-        step_frames(fresh, 1);
-        assert_int_equal(world_digest(running), world_digest(fresh));
-        hw_world_destroy(fresh);
-        sample_free(&particles);
-    }
-    hw_world_destroy(running);
+    assert_fresh_worlds_keep_up(&box, 20);
     sample_free(&box);
 }
 

@@ -29,14 +29,6 @@ int compare_ids(const void *left, const void *right) {
     return (a > b) - (a < b);
 }
 
-double nearest_offset(double from, double to, double side) {
-    if (side == 0) return 0;
-    double offset = to - from;
-    if (fabs(offset) > side) offset = fmod(offset, side);
-    if (offset > side / 2) return offset - side;
-    return offset < -side / 2 ? offset + side : offset;
-}
-
 double distance_squared(const double from[3], const double to[3], const double size[3]) {
     double sum = 0;
     for (int axis = 0; axis < 3; axis++) {

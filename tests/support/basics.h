@@ -2,6 +2,8 @@
 #ifndef TESTS_SUPPORT_BASICS_H
 #define TESTS_SUPPORT_BASICS_H
 
+#include <math.h>
+
 #include "halowell/world.h"
 
 #define COUNT_OF(array) (sizeof(array) / sizeof *(array))
@@ -20,8 +22,14 @@ bool can_own_bodies(hw_kind kind);
 /* For qsort, on ids. */
 int compare_ids(const void *left, const void *right);
 
-/* The offset to the nearest periodic image. An axis with no side has no offset. */
-double nearest_offset(double from, double to, double side);
+/* The offset to the nearest periodic image. An axis with no side has no offset. The brute-force sums
+ * spend most of their time here, so it is inline, and the choice of image is not a branch. */
+static inline double nearest_offset(double from, double to, double side) {
+    if (side == 0) return 0;
+    double offset = to - from;
+    if (fabs(offset) > side) offset = fmod(offset, side);
+    return offset - side * ((offset > side / 2) - (offset < -side / 2));
+}
 
 /* Between three-axis points, of which the last is ignored in a sheet. */
 double distance_squared(const double from[3], const double to[3], const double size[3]);
