@@ -28,7 +28,8 @@ static inline double nearest_offset(double from, double to, double side) {
     if (side == 0) return 0;
     double offset = to - from;
     if (fabs(offset) > side) offset = fmod(offset, side);
-    return offset - side * ((offset > side / 2) - (offset < -side / 2));
+    const double shifts[] = {side, 0, -side};
+    return offset + shifts[(offset >= -side / 2) + (offset > side / 2)];
 }
 
 /* Between three-axis points, of which the last is ignored in a sheet. */

@@ -1,10 +1,6 @@
 # shellcheck shell=bash
 # Installs what the commands of ./dev need, from Debian, npm and conda-forge.
 
-BUILD_PACKAGES=(build-essential cmake pkg-config libfftw3-dev libhdf5-dev libcsv-dev libjansson-dev libpopt-dev
-    libpng-dev)
-TEST_PACKAGES=("${BUILD_PACKAGES[@]}" ninja-build ccache libcmocka-dev)
-
 # Debian's Emscripten keeps its JavaScript modules here.
 export NODE_PATH=/usr/share/nodejs
 # It starts Python for every file, and Debian's own starts sooner than one behind a version manager.
@@ -25,6 +21,15 @@ install() {
     "${as_root[@]}" apt-get update -qq
     "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends \
         "${missing[@]}" >/dev/null
+}
+
+install_build_packages() {
+    install build-essential cmake pkg-config libfftw3-dev libhdf5-dev libcsv-dev libjansson-dev libpopt-dev \
+        libpng-dev "$@"
+}
+
+install_test_packages() {
+    install_build_packages ninja-build ccache libcmocka-dev
 }
 
 # Node's own packages bring npm with them, and clash with Debian's.
