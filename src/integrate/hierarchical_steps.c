@@ -4,8 +4,6 @@
  * The split is of the pairs, not of the particles. Pairs of two fast particles are taken out of a step's
  * kicks and given two steps of half the length, and so on down. A sub-step then costs only what its own
  * particles do, and a pair's kicks stay equal and opposite. */
-#include <string.h>
-
 #include "base/maths.h"
 #include "integrate/kick_drift.h"
 #include "integrate/substeps.h"
@@ -74,8 +72,14 @@ static double joining_mass(const hw_substeps *self) {
     return JOINING_MASS_RATIO * self->solver->info.typical_mass;
 }
 
-static double mass_at(const hw_store *store, hw_place place) {
-    return *HW_AT(double, &store->tables[hw_place_kind(place)], HW_MASS, hw_place_slot(place));
+static inline bool is_fast(const hw_store *store, hw_place place, float omega2_limit) {
+    return *omega2_at(store, place) > omega2_limit;
+}
+
+static inline bool takes_substeps(const hw_store *store, hw_place place, float omega2_limit, double heavy) {
+    return is_fast(store, place, omega2_limit) ||
+           (heavy < INFINITY &&
+            hw_table_mass(&store->tables[hw_place_kind(place)], hw_place_slot(place)) > heavy);
 }
 
 typedef struct kick_drift_job {
@@ -85,46 +89,12 @@ typedef struct kick_drift_job {
     double drift;
 } kick_drift_job;
 
-/* Copies three columns of the batch's particles side by side, or back. */
-static inline void exchange(const hw_store *store, const hw_place *places, size_t count, hw_column_name first,
-                            uint32_t values[3][BATCH], bool back) {
-    for (size_t i = 0, end; i < count; i = end) {
-        const hw_table *table = &store->tables[hw_place_kind(places[i])];
-        for (end = i; end < count && hw_place_kind(places[end]) == hw_place_kind(places[i]);) end++;
-        for (int axis = 0; axis < HW_MIN(table->dimensions, 3); axis++) {
-            uint32_t *column = HW_AT(uint32_t, table, first + axis, 0);
-            for (size_t at = i; at < end; at++)
-                memcpy(back ? &column[hw_place_slot(places[at])] : &values[axis][at],
-                       back ? &values[axis][at] : &column[hw_place_slot(places[at])], sizeof *column);
-        }
-    }
-}
-
-/* The batch is copied side by side, so that the vector kernels can move it. */
 static void kick_drift_batch(void *context, size_t task, int worker) {
     (void)worker;
     const kick_drift_job *job = context;
-    hw_store *store = job->all.substeps->store;
-    const hw_place *places = places_of(job->all) + job->first + task * BATCH;
-    uint32_t pinned[BATCH] = {0}; /* to a kick, a kinematic particle is as good as pinned */
-    union {
-        float values[3][BATCH];
-        uint32_t bits[3][BATCH];
-    } velocity = {0}, acceleration = {0};
-    hw_phase_arrays phase = {store->space.dimensions,
-                             .velocity = {velocity.values[0], velocity.values[1], velocity.values[2]},
-                             {acceleration.values[0], acceleration.values[1], acceleration.values[2]},
-                             .pinned = pinned,
-                             .count = HW_MIN(job->all.count - job->first - task * BATCH, BATCH)};
-    for (size_t i = 0; i < phase.count; i++)
-        pinned[i] = !hw_table_is_dynamic(&store->tables[hw_place_kind(places[i])], hw_place_slot(places[i]));
-    if (job->kick != 0) {
-        exchange(store, places, phase.count, HW_VX, velocity.bits, false);
-        exchange(store, places, phase.count, HW_AX, acceleration.bits, false);
-        hw_kick_drift_kernels_for(store->isa)->kick(phase, job->kick);
-        exchange(store, places, phase.count, HW_VX, velocity.bits, true);
-    }
-    if (job->drift != 0) hw_store_drift_places(store, places, phase.count, job->drift);
+    size_t first = job->first + task * BATCH;
+    hw_store_kick_drift_places(job->all.substeps->store, places_of(job->all) + first,
+                               HW_MIN(job->all.count - first, BATCH), job->kick, job->drift);
 }
 
 /* Kicks and then drifts the set, from its particle `first` on. */
@@ -144,17 +114,18 @@ static hw_status accelerate_among(active_set all, hw_error *error) {
 }
 
 static active_set partition_fast(active_set all, float omega2_limit) {
+    const hw_store *store = all.substeps->store;
     hw_place *places = places_of(all);
     active_set fast = {all.substeps, 0};
     bool any_moves = false;
     double heavy = joining_mass(all.substeps);
     for (size_t i = 0; i < all.count; i++) {
         hw_place place = places[i];
-        bool is_fast = *omega2_at(all.substeps->store, place) > omega2_limit;
-        if (!is_fast && !(heavy < INFINITY && mass_at(all.substeps->store, place) > heavy)) continue;
+        if (!takes_substeps(store, place, omega2_limit, heavy)) continue;
         places[i] = places[fast.count];
         places[fast.count++] = place;
-        any_moves = any_moves || (is_fast && !hw_place_is_pinned(all.substeps->store->tables, place));
+        any_moves =
+            any_moves || (is_fast(store, place, omega2_limit) && !hw_place_is_pinned(store->tables, place));
     }
     return any_moves ? fast : (active_set){all.substeps, 0};
 }
@@ -209,8 +180,7 @@ static hw_status run(hw_substeps *self, hw_span span, int ticks, float omega2_li
     double heavy = joining_mass(self);
     HW_FOR_KINDS(kind, HW_ALL_KINDS) {
         for (size_t slot = 0; slot < store->tables[kind].count; slot++)
-            if (*HW_AT(float, &store->tables[kind], HW_OMEGA2, slot) > omega2_limit ||
-                (heavy < INFINITY && mass_at(store, hw_place_of(kind, slot)) > heavy))
+            if (takes_substeps(store, hw_place_of(kind, slot), omega2_limit, heavy))
                 places_of(fast)[fast.count++] = hw_place_of(kind, slot);
     }
     if (can_afford(fast, ticks / 2))

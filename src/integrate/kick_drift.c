@@ -36,19 +36,23 @@ static float kicked(float velocity, float change, double position) {
     return chance * fabs((double)other - nearest) < fabs(exact - nearest) ? other : nearest;
 }
 
-void hw_phase_kick(const hw_store *store, hw_phase_arrays phase, float factor) {
-    if (!phase.precise[0]) {
-        hw_kick_drift_kernels_for(store->isa)->kick(phase, factor);
+/* Where positions are not doubles, it rounds as the vector kernel does. */
+static inline void kick_one(const hw_phase_arrays *phase, size_t i, float factor) {
+    if ((phase->pinned && phase->pinned[i]) ||
+        (phase->flags && phase->flags[i & phase->flags_mask] & HW_KINEMATIC_FLAG))
         return;
+    for (int axis = 0; axis < phase->dimensions; axis++) {
+        float *velocity = &phase->velocity[axis][i], change = phase->acceleration[axis][i] * factor;
+        *velocity =
+            phase->precise[0] ? kicked(*velocity, change, phase->precise[axis][i]) : *velocity + change;
     }
-    for (size_t i = 0; i < phase.count; i++) {
-        if ((phase.pinned && phase.pinned[i]) ||
-            (phase.flags && phase.flags[i & phase.flags_mask] & HW_KINEMATIC_FLAG))
-            continue;
-        for (int axis = 0; axis < phase.dimensions; axis++)
-            phase.velocity[axis][i] =
-                kicked(phase.velocity[axis][i], phase.acceleration[axis][i] * factor, phase.precise[axis][i]);
-    }
+}
+
+void hw_phase_kick(const hw_store *store, hw_phase_arrays phase, float factor) {
+    if (phase.precise[0])
+        for (size_t i = 0; i < phase.count; i++) kick_one(&phase, i, factor);
+    else
+        hw_kick_drift_kernels_for(store->isa)->kick(phase, factor);
 }
 
 static inline void drift_precisely(const hw_space *space, const hw_phase_arrays *phase, size_t i,
@@ -100,7 +104,8 @@ static void drift_batch(const hw_store *store, hw_phase_arrays all, const hw_pla
             all.position[axis][hw_place_slot(places[i])] = position[axis][i];
 }
 
-void hw_store_drift_places(hw_store *store, const hw_place *places, size_t count, double factor) {
+void hw_store_kick_drift_places(hw_store *store, const hw_place *places, size_t count, float kick,
+                                double drift) {
     const hw_space space = store->space;
     for (size_t first = 0, end; first < count; first = end) {
         hw_kind kind = hw_place_kind(places[first]);
@@ -108,10 +113,12 @@ void hw_store_drift_places(hw_store *store, const hw_place *places, size_t count
         hw_phase_arrays all =
             hw_chunk_phase(hw_store_chunk_at(store, (hw_slots){kind, .count = store->tables[kind].count}));
         if (all.count == 0) continue;
-        if (!all.precise[0]) drift_batch(store, all, places + first, end - first, factor);
+        for (size_t i = first; kick != 0 && i < end; i++) kick_one(&all, hw_place_slot(places[i]), kick);
+        if (drift == 0) continue;
+        if (!all.precise[0]) drift_batch(store, all, places + first, end - first, drift);
         for (size_t i = first; all.precise[0] && i < end; i++) {
             size_t slot = hw_place_slot(places[i]);
-            if (!all.pinned || !all.pinned[slot]) drift_precisely(&space, &all, slot, factor);
+            if (!all.pinned || !all.pinned[slot]) drift_precisely(&space, &all, slot, drift);
         }
     }
 }

@@ -13,8 +13,9 @@ void hw_phase_kick(const hw_store *store, hw_phase_arrays phase, float factor);
 /* Moves particles by their velocity times the factor, apart from those whose omega2 is above the limit. */
 void hw_phase_drift(const hw_store *store, hw_phase_arrays phase, double factor, float omega2_limit);
 
-/* The same for a list of particles. Threads may call it at once on places that differ. */
-void hw_store_drift_places(hw_store *store, const hw_place *places, size_t count, double factor);
+/* Kicks and then drifts a list of particles. Threads may call it at once on places that differ. */
+void hw_store_kick_drift_places(hw_store *store, const hw_place *places, size_t count, float kick,
+                                double drift);
 
 /* For every particle of those kinds. */
 void hw_store_kick(hw_store *store, hw_kinds kinds, double factor);

@@ -215,6 +215,28 @@ TEST(a_lone_particle_coasts_in_a_few_steps) {
     sample_free(&set);
 }
 
+/* A ring of test particles circles a sun in the y-z plane, a little ahead of it as all fly along x. In a
+ * quarter of an orbit it falls back to the sun's plane, by sub-steps' kicks that are each far below a
+ * velocity's last bit. */
+TEST(tiny_kicks_add_up_in_substeps_too) {
+    enum { RING = 200 };
+    const double speed = 1024, ahead = 4e-4;
+    sample set = {.def = hw_open_defaults(3)};
+    set.def.max_substeps = 256;
+    add_point(&set, 0, 0, 0, 1, 0)->velocity[0] = speed;
+    for (int at = 0; at < RING; at++) {
+        double y = cos(2 * PI * at / RING), z = sin(2 * PI * at / RING);
+        memcpy(add_point(&set, ahead, y, z, 0, 0)->velocity, (double[]){speed, -z, y}, sizeof(double[3]));
+    }
+    hw_world *world = sample_world(&set);
+    assert_ok(hw_world_step(world, PI / 2, &last_error));
+    double mean_fall = 0;
+    for (int at = 1; at <= RING; at++) mean_fall += (speed - particle_of(world, at).velocity[0]) / RING;
+    assert_relative(mean_fall, ahead, 0.15);
+    hw_world_destroy(world);
+    sample_free(&set);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_cluster_keeps_its_energy_with_default_steps_and_softening),
@@ -222,6 +244,7 @@ int main(void) {
         cmocka_unit_test(a_planet_keeps_its_orbit_for_300_years),
         cmocka_unit_test(a_lone_particle_coasts_in_a_few_steps),
         cmocka_unit_test(a_distant_companion_feels_the_sun),
+        cmocka_unit_test(tiny_kicks_add_up_in_substeps_too),
         cmocka_unit_test(a_circular_binary),
         cmocka_unit_test(an_eccentric_binary),
         cmocka_unit_test(a_very_eccentric_binary),
