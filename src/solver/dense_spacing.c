@@ -17,15 +17,6 @@ typedef struct sample {
     size_t member_count, probe_count;
 } sample;
 
-size_t hw_massive_count(const hw_particle_set *particles) {
-    size_t count = 0;
-    HW_FOR_KINDS(kind, HW_ALL_KINDS) {
-        const hw_particle_arrays *arrays = &particles->of[kind];
-        for (size_t slot = 0; slot < arrays->count; slot++) count += HW_VALUE_AT(arrays->mass, slot) > 0;
-    }
-    return count;
-}
-
 static void draw_sample(const hw_particle_set *particles, size_t massive, sample *drawn) {
     drawn->member_count = drawn->probe_count = 0;
     HW_FOR_KINDS(kind, HW_ALL_KINDS) {
@@ -60,8 +51,7 @@ static double neighbour_distance2(const hw_space *space, const hw_particle_set *
     return nearest[NEIGHBOURS - 1];
 }
 
-double hw_dense_spacing(const hw_space *space, const hw_particle_set *particles) {
-    size_t massive = hw_massive_count(particles);
+double hw_dense_spacing(const hw_space *space, const hw_particle_set *particles, size_t massive) {
     sample drawn;
     hw_keyed ranked[2 * PROBE_ROOM];
     draw_sample(particles, massive, &drawn);

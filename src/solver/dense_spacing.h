@@ -4,11 +4,9 @@
 
 #include "particles/arrays.h"
 
-/* How many particles have mass. */
-size_t hw_massive_count(const hw_particle_set *particles);
-
-/* The local spacing that a twentieth of those particles are under, or 0 if they are all on a few points. The
- * sample is drawn by id, so neither the box, the particles' order nor a few strays change the result. */
-double hw_dense_spacing(const hw_space *space, const hw_particle_set *particles);
+/* The local spacing that a twentieth of the particles with mass, of which there are `massive`, are under, or
+ * 0 if they are all on a few points. The sample is drawn by id, so neither the box, the particles' order nor
+ * a few strays change the result. */
+double hw_dense_spacing(const hw_space *space, const hw_particle_set *particles, size_t massive);
 
 #endif

@@ -52,50 +52,64 @@ static bool is_undecided(hw_default_softening softening, const hw_space *space) 
     return space->physical && !softening.from_mean_spacing && !softening.settled;
 }
 
-/* The sum of the masses that are no greater than the limit. */
-static double mass_up_to(const hw_particle_set *particles, double limit) {
-    double sum = 0;
-    HW_FOR_KINDS(kind, HW_ALL_KINDS) {
+/* Of the particles that have mass. */
+typedef struct mass_census {
+    size_t count;
+    double total, heaviest;
+} mass_census;
+
+static mass_census joined(mass_census one, mass_census other) {
+    return (mass_census){one.count + other.count, one.total + other.total,
+                         HW_MAX(one.heaviest, other.heaviest)};
+}
+
+/* It leaves out those that are heavier than the limit. */
+static mass_census take_census(const hw_particle_set *particles, hw_kinds kinds, double limit) {
+    mass_census census = {0};
+    HW_FOR_KINDS(kind, kinds) {
         const hw_particle_arrays *arrays = &particles->of[kind];
-        for (size_t slot = 0; slot < arrays->count; slot++)
-            sum += HW_VALUE_AT(arrays->mass, slot) <= limit ? HW_VALUE_AT(arrays->mass, slot) : 0;
+        size_t each = arrays->mass.mask ? 1 : arrays->count;
+        for (size_t i = 0, end = HW_DISTINCT_VALUES(arrays, mass); i < end; i++) {
+            double mass = arrays->mass.values[i];
+            if (mass > 0 && mass <= limit)
+                census = joined(census, (mass_census){each, (double)each * mass, mass});
+        }
     }
-    return sum;
+    return census;
 }
 
 /* A sun with planets and any number of asteroids is not a crowd, since a few bodies hold nearly all the mass.
  */
-static bool is_crowd(const hw_particle_set *particles) {
-    double total = mass_up_to(particles, INFINITY);
-    return hw_massive_count(particles) >= FEWEST_SOFTENED &&
-           mass_up_to(particles, 2 * total / FEWEST_SOFTENED) > LEAST_CROWD_SHARE * total;
+static bool is_crowd(const hw_particle_set *particles, mass_census census) {
+    double light = 2 * census.total / FEWEST_SOFTENED;
+    return census.count >= FEWEST_SOFTENED &&
+           (census.heaviest <= light ||
+            take_census(particles, HW_ALL_KINDS, light).total > LEAST_CROWD_SHARE * census.total);
 }
 
-static double from_particles(const hw_space *space, const hw_particle_set *particles) {
-    if (!is_crowd(particles)) return 0;
-    return within_box(space,
-                      to_two_figures(SOFTENING_PER_DENSE_SPACING * hw_dense_spacing(space, particles)));
+static double from_particles(const hw_space *space, const hw_particle_set *particles, mass_census census) {
+    if (!is_crowd(particles, census)) return 0;
+    return within_box(space, to_two_figures(SOFTENING_PER_DENSE_SPACING *
+                                            hw_dense_spacing(space, particles, census.count)));
 }
 
 /* With the stars' softening, heavy halo particles would scatter the stars and heat a disc or a bulge. */
-static double for_coarse_dark_matter(const hw_space *space, const hw_particle_set *particles) {
-    hw_particle_set dark = {0}, rest = *particles;
-    dark.of[HW_DARK] = particles->of[HW_DARK];
-    rest.of[HW_DARK].count = 0;
-    double dark_count = (double)hw_massive_count(&dark), rest_count = (double)hw_massive_count(&rest);
-    if (rest_count < FEWEST_SOFTENED || mass_up_to(&dark, INFINITY) * rest_count <=
-                                            COARSE_MASS_RATIO * mass_up_to(&rest, INFINITY) * dark_count)
-        return 0;
-    return from_particles(space, &dark);
+static bool is_coarse(mass_census dark, mass_census rest) {
+    return rest.count >= FEWEST_SOFTENED &&
+           dark.total * (double)rest.count > COARSE_MASS_RATIO * rest.total * (double)dark.count;
 }
 
 void hw_default_softening_update(hw_default_softening *softening, const hw_space *space,
                                  const hw_particle_set *particles) {
     *softening = hw_default_softening_known(*softening, space, hw_set_count(particles, HW_ALL_KINDS));
     if (!is_undecided(*softening, space)) return;
-    softening->length = from_particles(space, particles);
-    double dark = softening->length > 0 ? for_coarse_dark_matter(space, particles) : 0;
-    softening->dark_length = dark > softening->length ? dark : 0;
+    mass_census dark = take_census(particles, HW_KIND_BIT(HW_DARK), INFINITY),
+                rest = take_census(particles, HW_ALL_KINDS & ~HW_KIND_BIT(HW_DARK), INFINITY);
+    softening->length = from_particles(space, particles, joined(dark, rest));
+    softening->dark_length = 0;
+    if (softening->length == 0 || !is_coarse(dark, rest)) return;
+    double wider = from_particles(space, &(hw_particle_set){.of[HW_DARK] = particles->of[HW_DARK]}, dark);
+    if (wider > softening->length) softening->dark_length = wider;
 }
 
 void hw_default_softening_settle(hw_default_softening *softening, const hw_space *space) {
