@@ -108,10 +108,12 @@ hw_status hw_world_configure_solver(hw_world *world, hw_error *error) {
 void hw_world_clock_changed(hw_world *world) {
     world->stepper.substeps.collisionless = hw_world_is_cosmos(world);
     world->stepper.moves = 0;
-    bool expanding = world->clock.expanding;
-    if (expanding == world->solver->softening.from_mean_spacing || (!expanding && world->clock.steps > 0))
-        return;
-    world->solver->softening.from_mean_spacing = expanding;
+    hw_default_softening *softening = &world->solver->softening;
+    /* Only format 1 holds runs that have stepped without settling a softening. Theirs follows the box too. */
+    bool from_mean_spacing =
+        world->clock.expanding || (world->clock.steps > 0 && !softening->settled && !world->store.space.open);
+    if (from_mean_spacing == softening->from_mean_spacing) return;
+    softening->from_mean_spacing = from_mean_spacing;
     /* A solver that has chosen a softening must choose again. */
     if (world->solver->info.cutoff > 0) world->store.edits++;
 }

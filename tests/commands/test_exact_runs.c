@@ -132,8 +132,30 @@ TEST(a_parabolic_passage_with_no_energy_has_a_small_error) {
     assert_within(reported("energy_error", NULL), 0, 0.05);
 }
 
+/* The cloud collapses, so its end alone would get a smaller softening. */
+TEST(forces_and_convert_keep_the_softening_that_a_run_settled) {
+    sample cloud = sample_box(100, 100, 100);
+    rng random = {3};
+    for (int row = 0; row < 300; row++)
+        sample_add_around(&cloud, &random, HW_DARK, 1.0 / 300, (double[]){50, 50, 50}, 1)->softening =
+            HW_AUTO_SOFTENING;
+    write_sample("in.csv", &cloud);
+    sample_free(&cloud);
+    expect(0, "halowell run --from in.csv --open --time 2 --out r --json");
+    double settled = reported("softening", NULL);
+    expect(0, "halowell forces r/final.hdf5 --out kept.csv --json");
+    assert_exactly(reported("softening", NULL), settled);
+    expect(0, "halowell forces r/final.hdf5 --softening %.17g --out given.csv && cmp given.csv kept.csv",
+           settled);
+    expect(0,
+           "halowell convert r/final.hdf5 --out copy.hdf5 && halowell forces copy.hdf5 --out copied.csv && "
+           "cmp kept.csv copied.csv");
+    expect(0, "halowell forces r/final.hdf5 --box 100 --wrap --out boxed.csv --json");
+    assert_true(reported("softening", NULL) < 0.8 * settled);
+}
+
 TEST(a_universe_obeys_the_equation_of_layzer_and_irvine) {
-    expect(0, "halowell run --preset phone --law exact --out r --json");
+    expect(0, "halowell run --preset phone --stars 6000 --law exact --out r --json");
     assert_contains(printed, "\"exact\"");
     numbers log = read_numbers("r/log.csv", "step,a,kinetic,potential,energy,energy_error,px,py");
     assert_exactly((double)log.rows, reported("steps", NULL) + 1);
@@ -199,6 +221,7 @@ int main(void) {
         IN_FOLDER(g_is_one_unless_there_are_units),
         IN_FOLDER(a_run_whose_energy_is_far_off_keeps_its_results_and_fails),
         IN_FOLDER(a_parabolic_passage_with_no_energy_has_a_small_error),
+        IN_FOLDER(forces_and_convert_keep_the_softening_that_a_run_settled),
         IN_FOLDER(a_universe_obeys_the_equation_of_layzer_and_irvine),
         IN_FOLDER(a_snapshot_with_a_cosmology_runs_without_expansion_for_a_time_or_by_dt),
     };

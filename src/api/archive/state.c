@@ -30,9 +30,9 @@ const hw_saved_value HW_SAVED_VALUES[] = {
     {"Law", HW_INT32, 1, AT(def.law), HW_SAVED_FOR_RUNS},
     {"Block", HW_INT32, 1, AT(def.block), HW_SAVED_FOR_RUNS | HW_SAVED_UNLESS_ZERO},
     {"Accuracy", HW_FLOAT64, 1, AT(def.accuracy), HW_SAVED_FOR_RUNS | HW_SAVED_UNLESS_ZERO},
-    {"SofteningSettled", HW_UINT8, 1, AT(softening.settled), HW_SAVED_FOR_RUNS | HW_SAVED_UNLESS_ZERO},
-    {"DefaultSoftening", HW_FLOAT64, 1, AT(softening.length), HW_SAVED_FOR_RUNS | HW_SAVED_UNLESS_ZERO},
-    {"DarkSoftening", HW_FLOAT64, 1, AT(softening.dark_length), HW_SAVED_FOR_RUNS | HW_SAVED_UNLESS_ZERO},
+    {"SofteningSettled", HW_UINT8, 1, AT(softening.settled), HW_SAVED_UNLESS_ZERO},
+    {"DefaultSoftening", HW_FLOAT64, 1, AT(softening.length), HW_SAVED_UNLESS_ZERO},
+    {"DarkSoftening", HW_FLOAT64, 1, AT(softening.dark_length), HW_SAVED_UNLESS_ZERO},
     {"MaxSubsteps", HW_INT32, 1, AT(def.max_substeps), HW_SAVED_FOR_RUNS},
     {"Steps", HW_UINT64, 1, AT(clock.steps), HW_SAVED_FOR_RUNS},
     {"HubbleRate", HW_FLOAT64, 1, AT(clock.hubble_rate), HW_SAVED_FOR_RUNS | HW_SAVED_UNLESS_ZERO},
@@ -143,20 +143,32 @@ static hw_status restore_game(hw_world *world, const hw_state *state, hw_error *
     return schedule->has_rules ? hw_world_set_rules(world, &schedule->rules, error) : HW_OK;
 }
 
+static hw_status check_softening(const hw_state *state, hw_error *error) {
+    if (!(state->softening.length >= 0 && state->softening.dark_length >= 0 &&
+          state->softening.length + state->softening.dark_length <= FLT_MAX))
+        return HW_FAIL(error, HW_BAD_INPUT, "its default softening is impossible");
+    return HW_OK;
+}
+
+hw_status hw_world_keep_softening(hw_world *world, const hw_state *state, hw_error *error) {
+    const hw_space *space = &world->store.space;
+    if (!state->softening.settled || !space->physical || world->clock.expanding) return HW_OK;
+    for (int axis = 0; axis < 3; axis++)
+        if (!space->open && (state->def.open || space->size[axis] != state->def.size[axis])) return HW_OK;
+    HW_TRY(check_softening(state, error));
+    world->solver->softening = state->softening;
+    return HW_OK;
+}
+
 hw_status hw_world_from_state(const hw_state *state, int threads, hw_world **world, hw_error *error) {
     hw_world_def def = state->def;
     def.threads = threads;
     def.lattice_only = !state->precise;
     *world = NULL;
     HW_TRY(check_clock(state, error));
-    if (!(state->softening.length >= 0 && state->softening.dark_length >= 0 &&
-          state->softening.length + state->softening.dark_length <= FLT_MAX))
-        return HW_FAIL(error, HW_BAD_INPUT, "its default softening is impossible");
+    HW_TRY(check_softening(state, error));
     HW_TRY(hw_world_create(&def, world, error));
     (*world)->solver->softening = state->softening;
-    /* Only format 1 holds runs that have stepped without settling a softening. Theirs follows the box. */
-    (*world)->solver->softening.from_mean_spacing =
-        state->clock.steps > 0 && !state->softening.settled && !def.open;
     (*world)->clock = state->clock;
     hw_world_retire_ids(*world, state);
     hw_world_clock_changed(*world);

@@ -42,6 +42,10 @@ hw_status hw_world_from_state(const hw_state *state, int threads, hw_world **wor
 /* Keeps a world from handing out the ids that the state's world has used. */
 void hw_world_retire_ids(hw_world *world, const hw_state *state);
 
+/* Gives a new world the default softening that the state's world had settled. In another box, which that
+ * might not fit, or under expansion, the new world chooses its own. */
+hw_status hw_world_keep_softening(hw_world *world, const hw_state *state, hw_error *error);
+
 /* The first of the ids that a world has never used. It wraps to 0 once the highest possible one is. */
 uint64_t hw_world_next_id(const hw_world *world);
 

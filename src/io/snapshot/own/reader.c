@@ -136,6 +136,7 @@ static hw_status read_as_snapshot(own_file *self, hw_error *error) {
     hw_reading_rules rules = {0};
     HW_TRY(hw_snapshot_begin(self->loading, header, counts, &rules, error));
     hw_world_retire_ids(self->loading->world, state);
+    HW_TRY(hw_world_keep_softening(self->loading->world, state, error));
     /* A world that is held still has no scale factor of its own to find the peculiar velocities by. */
     if (!hw_world_state(self->loading->world).clock.expanding) self->scales.velocity /= rules.to_peculiar;
     HW_TRY(read_particles(self, error));
