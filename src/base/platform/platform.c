@@ -140,6 +140,9 @@ static void meet_process(void) {
 #ifdef ON_LINUX
     limits = hw_cgroup_read("/proc/self/cgroup", "/sys/fs/cgroup");
 #endif
+#ifndef __EMSCRIPTEN__
+    limits.bytes = fmin((double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE), limits.bytes);
+#endif
     pthread_atfork(take_process_lock, hw_process_unlock, enter_child);
 }
 
@@ -166,7 +169,7 @@ double hw_memory_size(void) {
     return (double)INT32_MAX;
 #else
     meet_process_once();
-    return fmin((double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE), limits.bytes);
+    return limits.bytes;
 #endif
 }
 

@@ -16,6 +16,10 @@ enum { SKIPPED_DEFLATE = 1 /* as a chunk's filter mask */, CHECKSUM_SIZE = sizeo
 /* So that a small dataset can be resized to a large one without a chunk for every row. */
 enum { FEWEST_CHUNK_ROWS = 16 };
 
+/* HDF5 clears its buffer for converting numbers at every read, and the default one is larger than most reads.
+ */
+enum { CONVERSION_BYTES = 1 << 18 };
+
 static void describe_type(hw_dataset *dataset) {
     hid_t stored = H5Dget_type(dataset->id);
     dataset->value_size = H5Tget_size(stored);
@@ -104,6 +108,7 @@ static void transfer_through_filters(hw_h5 *h5, hw_dataset dataset, row_run run)
     H5Sselect_hyperslab(in_file, H5S_SELECT_SET, (hsize_t[]){run.first, 0}, NULL, shape, NULL);
     hid_t reading = H5Pcreate(H5P_DATASET_XFER);
     H5Pset_type_conv_cb(reading, refuse_loss, NULL);
+    H5Pset_buffer(reading, CONVERSION_BYTES, NULL, NULL);
     errno = 0;
     hw_h5_checked(h5, run.into ? H5Dread(dataset.id, type, in_memory, in_file, reading, run.into)
                                : H5Dwrite(dataset.id, type, in_memory, in_file, H5P_DEFAULT, run.from));

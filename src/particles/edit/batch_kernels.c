@@ -1,6 +1,8 @@
 /* Plain loops, which the compiler vectorises because their widths are constants. */
 #include "particles/edit/batch_kernels.h"
 
+#include <float.h>
+
 #include "base/simd/simd.h"
 #include "particles/edit/edits.h"
 
@@ -35,6 +37,29 @@ static bool place(const hw_space *space, const double *from, size_t width, size_
                       : place_as(space, from, 3, count, axes[0], axes[1], NULL, 2);
 }
 
+HW_INLINE bool copy_as(const hw_space *space, const double *from, size_t width, size_t count,
+                       double *restrict x, double *restrict y, double *restrict z, int dimensions) {
+    const double low = space->open ? -DBL_MAX : 0;
+    double high[3];
+    for (int axis = 0; axis < 3; axis++) high[axis] = space->open ? INFINITY : space->size[axis];
+    int inside = 1;
+    for (size_t i = 0; i < count; i++) {
+        /* Adding 0 turns -0 into 0. */
+        x[i] = from[i * width] + 0.0;
+        y[i] = from[i * width + 1] + 0.0;
+        inside &= (x[i] >= low) & (x[i] < high[0]) & (y[i] >= low) & (y[i] < high[1]);
+        if (dimensions == 2) continue;
+        z[i] = from[i * width + 2] + 0.0;
+        inside &= (z[i] >= low) & (z[i] < high[2]);
+    }
+    return inside;
+}
+
+static bool copy(const hw_space *space, const double *from, size_t width, size_t count, double *const *axes) {
+    if (space->dimensions == 3) return copy_as(space, from, 3, count, axes[0], axes[1], axes[2], 3);
+    return copy_as(space, from, width, count, axes[0], axes[1], NULL, 2);
+}
+
 static bool scale(int dimensions, const float *from, size_t count, double to_peculiar, double a,
                   float *const *axes) {
     const float limit = (float)(HW_LARGEST_FLOAT / 2 / fmax(fabs(to_peculiar), 1));
@@ -54,4 +79,4 @@ static bool scale(int dimensions, const float *from, size_t count, double to_pec
     return true;
 }
 
-HW_DEFINE_KERNELS(hw_batch_kernels) = {place, scale};
+HW_DEFINE_KERNELS(hw_batch_kernels) = {place, copy, scale};

@@ -11,6 +11,8 @@ typedef struct hw_batch_kernels {
     /* Positions of `width` values, 2 or 3, within a side of 0. */
     bool (*place)(const hw_space *space, const double *from, size_t width, size_t count,
                   uint32_t *const *axes);
+    /* The same as doubles, which must need no wrapping. */
+    bool (*copy)(const hw_space *space, const double *from, size_t width, size_t count, double *const *axes);
     /* Velocities of 3 values. */
     bool (*scale)(int dimensions, const float *from, size_t count, double to_peculiar, double a,
                   float *const *axes);

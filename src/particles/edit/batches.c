@@ -83,18 +83,31 @@ static bool fill_velocities(const filling *self, int axis, size_t first, size_t 
     return true;
 }
 
+/* Returns false if the kernels cannot take these positions. */
+static bool place_quickly(const filling *self, size_t first, size_t count) {
+    const hw_packed *packed = self->packed;
+    if (!packed->batch.positions) return false;
+    const double *from = packed->batch.positions + first * packed->width;
+    size_t slot = self->table->count + first;
+    if (hw_table_is_precise(self->table)) {
+        double *precise[3] = {0};
+        for (int axis = 0; axis < self->space->dimensions; axis++)
+            precise[axis] = HW_AT(double, self->table, HW_PRECISE_X + axis, slot);
+        if (!self->kernels->copy(self->space, from, packed->width, count, precise)) return false;
+    }
+    if (self->space->open) return true;
+    uint32_t *lattice[3];
+    for (int axis = 0; axis < 3; axis++) lattice[axis] = HW_AT(uint32_t, self->table, HW_X + axis, slot);
+    return self->kernels->place(self->space, from, packed->width, count, lattice);
+}
+
 static bool fill_motion(const filling *self, size_t first, size_t count) {
     const hw_packed *packed = self->packed;
-    uint32_t *positions[3];
     float *velocities[3];
-    for (int axis = 0; axis < 3; axis++) {
-        positions[axis] = HW_AT(uint32_t, self->table, HW_X + axis, self->table->count + first);
+    for (int axis = 0; axis < 3; axis++)
         velocities[axis] = HW_AT(float, self->table, HW_VX + axis, self->table->count + first);
-    }
     int dimensions = self->space->dimensions;
-    bool placed = packed->batch.positions && !hw_table_is_precise(self->table) &&
-                  self->kernels->place(self->space, packed->batch.positions + first * packed->width,
-                                       packed->width, count, positions),
+    bool placed = place_quickly(self, first, count),
          scaled =
              packed->velocities && self->kernels->scale(dimensions, packed->velocities + 3 * first, count,
                                                         packed->to_peculiar, packed->a, velocities),

@@ -158,3 +158,14 @@ hw_status hw_own_type_read(const hw_own_type *self, uint64_t first, hw_batch_spa
     }
     return HW_OK;
 }
+
+hw_status hw_own_type_first_row(const hw_own_type *self, hw_batch_space *space, uint64_t *row,
+                                hw_error *error) {
+    *row = UINT64_MAX;
+    if (self->count == 0 || !hw_own_type_has(self, HW_FIELD_ROW)) return HW_OK;
+    hw_field_batch batch;
+    HW_TRY(hw_batch_space_reserve(space, (size_t)HW_MIN(self->count, self->batch_rows), &batch, error));
+    HW_TRY(at_dataset(self, HW_FIELD_ROW, read_field(self, HW_FIELD_ROW, 0, space, &batch, error), error));
+    *row = *(const uint64_t *)batch.values[HW_FIELD_ROW];
+    return HW_OK;
+}

@@ -34,6 +34,10 @@ static inline bool hw_own_type_has(const hw_own_type *self, hw_field field) {
     return self->datasets[field].id > 0 || self->is_constant[field];
 }
 
+/* Its first HalowellRow, or UINT64_MAX if it has none. */
+hw_status hw_own_type_first_row(const hw_own_type *self, hw_batch_space *space, uint64_t *row,
+                                hw_error *error);
+
 /* The batch of particles that starts at `first`, but for its scales. */
 hw_status hw_own_type_read(const hw_own_type *self, uint64_t first, hw_batch_space *space,
                            hw_field_batch *batch, hw_error *error);

@@ -4,6 +4,7 @@
 
 #include "api/archive/state.h"
 #include "api/internal/importing.h"
+#include "base/sort.h"
 #include "io/notes.h"
 #include "io/progress.h"
 
@@ -80,11 +81,27 @@ static hw_status check_velocities(const hw_loading *loading, const hw_own_type *
     return HW_OK;
 }
 
+/* A file's types usually hold one run of rows each. Taken in the order of their first rows, they then need no
+ * reordering. */
+static hw_status order_types(reader *self, const hw_own_type *types, hw_keyed order[2 * HW_MOST_GADGET_TYPES],
+                             hw_error *error) {
+    for (uint32_t type = 0; type < HW_MOST_GADGET_TYPES; type++) {
+        order[type] = (hw_keyed){UINT64_MAX, type};
+        if (hw_own_type_has(&types[type], HW_FIELD_ID))
+            HW_TRY(hw_own_type_first_row(&types[type], &self->space, &order[type].key, error));
+    }
+    hw_sort_keyed(order, HW_MOST_GADGET_TYPES);
+    return HW_OK;
+}
+
 static hw_status read_types(reader *self, const hw_own_type *types, hw_error *error) {
     hw_loading *loading = self->loading;
+    hw_keyed order[2 * HW_MOST_GADGET_TYPES];
+    HW_TRY(order_types(self, types, order, error));
     /* Particles without ids come last, so that their new ones are above all the others. */
     for (int lack_ids = 0; lack_ids <= 1; lack_ids++) {
-        for (const hw_own_type *type = types; type < types + HW_MOST_GADGET_TYPES; type++) {
+        for (int turn = 0; turn < HW_MOST_GADGET_TYPES; turn++) {
+            const hw_own_type *type = &types[order[turn].value];
             if (type->count == 0 || hw_own_type_has(type, HW_FIELD_ID) == lack_ids) continue;
             HW_TRY(check_velocities(loading, type, error));
             if (lack_ids)
