@@ -15,6 +15,11 @@ extern "C" {
 HW_API hw_status hw_world_check_fit(const hw_world *world, const double *bodies, size_t body_count,
                                     const double *wells, size_t well_count, hw_error *error);
 
+/* For data that states no units, and so has G = 1: refuses it if the speeds in its heaviest halo suit a G
+ * that is over ten times greater or less, since what is bound would then be nonsense. It finds the halos to
+ * see. */
+HW_API hw_status hw_world_check_gravity(hw_world *world, const hw_halos_def *def, hw_error *error);
+
 typedef struct hw_note_line {
     char text[256];
 } hw_note_line;

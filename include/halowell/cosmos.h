@@ -57,6 +57,12 @@ HW_API hw_status hw_cosmos_linear_power(const hw_cosmos_def *def, double a, cons
  * peculiar. It needs all three units, and a mass density that agrees with omega_matter. */
 HW_API hw_status hw_cosmos_begin(hw_world *world, hw_cosmology cosmology, double a, hw_error *error);
 
+/* For analysing your own arrays, in a volume that is still empty: says that its particles will be a snapshot
+ * at the scale factor `a`, with comoving positions and peculiar velocities. Unlike hw_cosmos_begin it takes a
+ * cut-out or an open world, and does not ready it to run. For `a` of 0 space does not expand, and only h is
+ * read. */
+HW_API hw_status hw_world_set_epoch(hw_world *world, hw_cosmology cosmology, double a, hw_error *error);
+
 /* One time step of the timeline that `halowell run` follows, cut short at the scale factor `until`, which is
  * at most 1. Once the world is there it does nothing. */
 HW_API hw_status hw_cosmos_advance(hw_world *world, double until, hw_error *error);

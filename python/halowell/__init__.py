@@ -1,7 +1,7 @@
 """A gravity engine and galaxy index.
 
-`index`, `forces`, `halos` and `power` work on arrays. `load` reads a file into a `World`, and `Universe`
-and `Cosmos` make worlds that expand. `commands` has everything that the command line does.
+`index`, `forces`, `halos`, `subhalos` and `power` work on arrays. `load` reads a file into a `World`, and
+`Universe` and `Cosmos` make worlds that expand. `commands` has everything that the command line does.
 """
 
 from . import commands
@@ -10,8 +10,8 @@ from ._binding.calls import text as _text
 from ._native import lib as _lib
 from .errors import BadInput, BadUsage, HalowellError, IOFailed, NoMemory, Note, NotFound, Unsupported
 from .expanding import Cosmos, Universe
-from .functions import forces, halos, index, load, potentials, power
-from .results import Halos, Index, Power, SurfaceDensity
+from .functions import forces, halos, index, load, potentials, power, subhalos
+from .results import Halos, Index, Power, Subhalos, SurfaceDensity
 from .world import World
 from .world.scene import Scene
 
@@ -31,6 +31,7 @@ __all__ = [
     "Note",
     "Power",
     "Scene",
+    "Subhalos",
     "SurfaceDensity",
     "Universe",
     "Unsupported",
@@ -42,4 +43,5 @@ __all__ = [
     "load",
     "potentials",
     "power",
+    "subhalos",
 ]

@@ -10,7 +10,7 @@ from ._binding.jobs import Summary, run_job
 from .options import Path
 from .progress import Progress
 
-__all__ = ["convert", "forces", "halos", "index", "info", "power", "render", "run"]
+__all__ = ["convert", "forces", "halos", "index", "info", "power", "render", "run", "subhalos"]
 
 
 def run(
@@ -30,8 +30,15 @@ def index(
 def halos(
     file: Path, out: Path | None = None, *, progress: Progress = None, **options: Unpack[_options.Halos]
 ) -> Summary:
-    """Finds friends-of-friends halos."""
+    """Finds friends-of-friends halos, and their masses such as M200c."""
     return run_job("halos", file, {"out": out, **options}, progress)[0]
+
+
+def subhalos(
+    file: Path, out: Path | None = None, *, progress: Progress = None, **options: Unpack[_options.Subhalos]
+) -> Summary:
+    """Finds bound subhalos and their galaxies."""
+    return run_job("subhalos", file, {"out": out, **options}, progress)[0]
 
 
 def power(file: Path, out: Path, *, progress: Progress = None, **options: Unpack[_options.Power]) -> Summary:

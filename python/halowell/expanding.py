@@ -9,19 +9,13 @@ from numpy.typing import ArrayLike
 from ._binding import arrays
 from ._binding.arrays import Floats, pointer
 from ._binding.calls import assign, call, choice, struct, text
+from ._binding.cosmology import cosmology_of
 from ._native import ffi, lib
 from .errors import BadInput, BadUsage
 from .options import Motion, Preset
 from .progress import Progress, telling
 from .world import World
 from .world.handle import check_names, define_world, refuse_zeros, set_motion
-
-
-def _cosmology(**given: float | None) -> Any:
-    """Planck's, with the values that are not None."""
-    values = {name: arrays.floats(name, value) for name, value in given.items() if value is not None}
-    kept = {name: ffi.new("double *", value.item()) for name, value in values.items()}
-    return lib.hw_cosmology_from_options(struct("hw_cosmology_options", **kept))
 
 
 class _Expanding(World):
@@ -175,12 +169,12 @@ class Cosmos(_Expanding):
             accuracy=accuracy,
             threads=threads,
         )
-        definition.cosmology = _cosmology(
-            omega_matter=omega_m,
+        definition.cosmology = cosmology_of(
+            omega_m=omega_m,
             omega_lambda=omega_lambda,
             hubble=hubble,
-            omega_radiation=omega_r,
-            omega_neutrinos=omega_nu,
+            omega_r=omega_r,
+            omega_nu=omega_nu,
             w0=w0,
             wa=wa,
         )

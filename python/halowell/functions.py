@@ -8,14 +8,27 @@ from typing import Any, Unpack
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ._binding.arrays import Floats, floats, pointer, vectors
+from ._binding.arrays import Floats, Kinds, floats, pointer, vectors
 from ._binding.calls import call
+from ._binding.cosmology import cosmology_of
 from ._binding.jobs import run_job
 from ._native import lib
-from .errors import BadInput
-from .options import Indexing, Linking, Measuring, Path, Reading, Space, SpaceAndLaw
+from .errors import BadInput, BadUsage
+from .options import (
+    Epoch,
+    HaloMass,
+    Indexing,
+    Linking,
+    Measuring,
+    Path,
+    Reading,
+    Searching,
+    Space,
+    SpaceAndLaw,
+    SubhaloMass,
+)
 from .progress import Progress
-from .results import Halos, Index, Power
+from .results import Halos, Index, Power, Subhalos
 from .world import World
 from .world.handle import check_names, define_world
 
@@ -24,8 +37,13 @@ class _IndexOptions(Space, Indexing, total=False):
     volume: float
 
 
-class _HalosOptions(Space, Linking, total=False):
-    pass
+class _HalosOptions(Space, Epoch, Linking, total=False):
+    mass: HaloMass
+    groups_only: bool
+
+
+class _SubhalosOptions(Space, Epoch, Searching, total=False):
+    mass: SubhaloMass
 
 
 class _PowerOptions(Space, Measuring, total=False):
@@ -142,21 +160,64 @@ def potentials(
     return _gravitating(positions, masses, softening, "star", wrap, options).potentials()
 
 
+def _set_epoch(world: World, epoch: dict[str, float]) -> None:
+    """h alone only converts units. Anything more means a snapshot of expanding space, by default at z = 0."""
+    expands = bool(epoch.keys() - {"hubble"})
+    redshift = floats("redshift", epoch.pop("redshift", 0)).item()
+    if not redshift >= 0:
+        raise BadUsage(f"redshift is {redshift}; it must be 0 or more")
+    with world._open() as opened:
+        call(lib.hw_world_set_epoch, opened, cosmology_of(**epoch), 1 / (1 + redshift) if expands else 0)
+
+
+def _snapshot(
+    positions: ArrayLike, masses: ArrayLike, wrap: bool, options: Any, allowed: type, **columns: Any
+) -> tuple[World, Any]:
+    places = floats("positions", positions)
+    world, rest = _world_for(options, allowed, places)
+    given = {name: rest.pop(name, None) for name in Epoch.__annotations__}
+    if epoch := {name: value for name, value in given.items() if value is not None}:
+        _set_epoch(world, epoch)
+    world.add(places, masses, **columns)
+    if not wrap:
+        _check_fit(world, places)
+    return world, rest
+
+
 def halos(
     positions: ArrayLike,
     masses: ArrayLike = 1,
     *,
     velocities: ArrayLike | None = None,
+    kind: ArrayLike = "dark",
+    bodies: Kinds | None = None,
     wrap: bool = False,
     **options: Unpack[_HalosOptions],
 ) -> Halos:
-    """Friends-of-friends groups."""
-    places = floats("positions", positions)
-    world, rest = _world_for(options, _HalosOptions, places)
-    world.add(places, masses, velocities=velocities, kind="dark")
-    if not wrap:
-        _check_fit(world, places)
-    return world.halos(**rest)
+    """Friends-of-friends halos. With `units=` and `redshift=` they have masses such as M200c."""
+    world, rest = _snapshot(positions, masses, wrap, options, _HalosOptions, velocities=velocities, kind=kind)
+    return world.halos(bodies, **rest)
+
+
+def subhalos(
+    positions: ArrayLike,
+    masses: ArrayLike,
+    *,
+    velocities: ArrayLike,
+    kind: ArrayLike = "dark",
+    bodies: Kinds | None = None,
+    ids: ArrayLike | None = None,
+    wrap: bool = False,
+    **options: Unpack[_SubhalosOptions],
+) -> Subhalos:
+    """Bound subhalos and their galaxies. G follows from `units=`, and the expansion from `redshift=`."""
+    states_units = options.get("units") is not None
+    world, rest = _snapshot(
+        positions, masses, wrap, options, _SubhalosOptions, velocities=velocities, kind=kind, ids=ids
+    )
+    if not states_units:
+        world._check_gravity(bodies, rest)
+    return world.subhalos(bodies, **rest)
 
 
 def power(

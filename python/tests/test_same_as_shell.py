@@ -57,7 +57,7 @@ def test_forces(dimensions, space, side):
 
 def test_halos_and_power():
     places, masses, _, _ = clumps(3, 3)
-    write("in.csv", places, mass=masses)
+    write("in.csv", places, mass=masses, kind="dark")
     shell("halos in.csv --box 100 --min-members 20 --out halos.csv --members members.csv")
     halos = halowell.halos(places, masses, box=100, min_members=20)
     assert halos.count > 5

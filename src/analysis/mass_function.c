@@ -39,17 +39,18 @@ static double particle_mass_at_cut(hw_mass_sample sample) {
     uint64_t fewest = UINT64_MAX;
     for (const hw_mass_object *object = sample.objects; object < end; object++)
         if (object->mass > 0) fewest = HW_MIN(fewest, object->members);
-    double count = 0, sum = 0, squares = 0;
+    double count = 0, sum = 0, squares = 0, greatest = 0;
     for (const hw_mass_object *object = sample.objects; object < end; object++) {
         if (object->mass == 0 || object->members >= 2 * fewest) continue;
         double logarithm = log(mean_particle_mass(object));
+        greatest = fmax(greatest, mean_particle_mass(object));
         count++;
         sum += logarithm;
         squares += logarithm * logarithm;
     }
     if (count == 0) return 0;
     double mean = sum / count;
-    return exp(mean + BLUR_DEVIATIONS * sqrt(fmax(squares / count - mean * mean, 0)));
+    return fmin(exp(mean + BLUR_DEVIATIONS * sqrt(fmax(squares / count - mean * mean, 0))), greatest);
 }
 
 /* Half way between the multiples of the particle mass that lie either side of an edge. */

@@ -22,6 +22,23 @@ hw_status hw_world_check_fit(const hw_world *world, const double *bodies, size_t
                        "the array of wells");
 }
 
+hw_status hw_world_check_gravity(hw_world *world, const hw_halos_def *def, hw_error *error) {
+    /* Halos in equilibrium have about this Vmax for their one-dimensional dispersion. */
+    const double vmax_per_dispersion = 1.6, tolerance = 10;
+    if (!world->store.space.physical || hw_units_are_known(world->store.space.units)) return HW_OK;
+    hw_halos_def measured = def ? *def : (hw_halos_def){0};
+    measured.groups_only = false;
+    hw_halos halos;
+    HW_TRY(hw_halos_find(world, &measured, &halos, error));
+    if (halos.count == 0 || !(halos.rows->vmax > 0)) return HW_OK;
+    double suited = pow(vmax_per_dispersion * halos.rows->velocity_dispersion / halos.rows->vmax, 2);
+    if (suited <= tolerance && suited >= 1 / tolerance) return HW_OK;
+    return HW_FAIL(error, HW_BAD_USAGE,
+                   "it states no units, and its speeds suit a G of about %.1g, not 1; give --units, such as "
+                   "kpc,Msun,km/s, or none for G = 1",
+                   suited);
+}
+
 __attribute__((format(printf, 2, 3))) static void add(hw_notes *notes, const char *format, ...) {
     assert(notes->count < HW_COUNT_OF(notes->lines));
     hw_note_line *line = &notes->lines[notes->count++];

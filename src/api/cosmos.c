@@ -158,6 +158,21 @@ hw_status hw_cosmos_begin(hw_world *world, hw_cosmology cosmology, double a, hw_
     return HW_OK;
 }
 
+hw_status hw_world_set_epoch(hw_world *world, hw_cosmology cosmology, double a, hw_error *error) {
+    hw_space *space = &world->store.space;
+    if (space->dimensions != 3 || !hw_units_are_known(space->units))
+        return HW_FAIL(error, HW_BAD_USAGE, "a cosmology needs a volume with all three of its units");
+    if (hw_world_count(world, HW_ALL_KINDS) > 0 || world->clock.expanding)
+        return HW_FAIL(error, HW_BAD_USAGE, "only a new, empty world can be given an epoch");
+    HW_TRY(a == 0 ? hw_hubble_check(cosmology.hubble, error) : hw_cosmology_check(cosmology, error));
+    if (a != 0) HW_TRY(check_scale_factor(a, error));
+    if (space->units.hubble > 0) space->units.hubble = cosmology.hubble;
+    world->clock = a == 0 ? (hw_clock){.cosmology.hubble = cosmology.hubble}
+                          : (hw_clock){true, a, .cosmology = cosmology};
+    hw_world_clock_changed(world);
+    return HW_OK;
+}
+
 double hw_cosmos_next(const hw_world *world, double a) {
     const double rounding = 1e-6;
     double steps = ceil(STEPS_PER_DOUBLING * sqrt(HW_DEFAULT_ACCURACY / hw_world_accuracy(world)));

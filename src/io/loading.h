@@ -11,6 +11,7 @@
 /* What is to be done with a snapshot of expanding space. */
 typedef enum hw_intent {
     HW_TO_READ,
+    HW_TO_BIND,      /* read for its binding energies, so it must have velocities and give G */
     HW_TO_RUN,       /* so it must state all that its cosmology needs */
     HW_TO_HOLD_STILL /* so it is taken as it stands, with its peculiar velocities */
 } hw_intent;

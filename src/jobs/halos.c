@@ -72,6 +72,13 @@ static hw_status report_hosts(hw_context *context, hw_error *error) {
     return hw_context_halos(context, &def, &context->outputs[HOSTS], error);
 }
 
+/* Whether G could be 1 only because nobody said what the numbers are in. */
+static bool may_lack_units(const hw_context *context) {
+    const hw_loading *loading = &context->loading;
+    return !context->job->units &&
+           (loading->assumed_units || (loading->format && strcmp(loading->format, "table") == 0));
+}
+
 static hw_status find_subhalos(hw_context *context, const hw_subhalos_job *subhalos, hw_error *error) {
     const hw_subhalos_def *def = &subhalos->def;
     hw_output *outputs = context->outputs;
@@ -88,8 +95,9 @@ static hw_status find_subhalos(hw_context *context, const hw_subhalos_job *subha
     hw_world *world = context->loading.world;
     hw_subhalos found;
     hw_context_compute(context);
-    hw_status status = hw_context_pause(context, hw_subhalos_find(world, def, &found, error));
-    HW_TRY(hw_error_at(error, status, "%s", context->job->input));
+    hw_status status = may_lack_units(context) ? hw_world_check_gravity(world, &def->halos, error) : HW_OK;
+    if (status == HW_OK) status = hw_subhalos_find(world, def, &found, error);
+    HW_TRY(hw_error_at(error, hw_context_pause(context, status), "%s", context->job->input));
     hw_context_report_subhalos(context, found);
     HW_TRY(report_hosts(context, error));
     hw_context_note(context, hw_subhalos_notes(world, def));
@@ -103,5 +111,6 @@ hw_status hw_job_subhalos(const hw_job *job, const hw_subhalos_job *subhalos, hw
     hw_context context;
     hw_context_begin(&context, job, report);
     context.loading.only_analyses = true;
+    context.loading.intent = HW_TO_BIND;
     return hw_context_end(&context, find_subhalos(&context, subhalos, error), error);
 }

@@ -25,7 +25,7 @@ KINDS = names_of(lib.hw_kind_name)
 
 RULES = names_of(lib.hw_rule_name)
 
-_AXES = {"position": ("x", "y", "z"), "velocity": ("vx", "vy", "vz")}
+_AXES = {"position": ("x", "y", "z"), "velocity": ("vx", "vy", "vz"), "angular_momentum": ("jx", "jy", "jz")}
 _C_TYPES = {
     "_Bool": "?",
     "char": "S1",
@@ -165,7 +165,7 @@ def copy_out(rows: Any, count: int) -> NDArray[Any]:
 
 
 def columns_of(records: NDArray[Any], dimensions: int) -> dict[str, NDArray[Any]]:
-    """With a column for each axis of a position or velocity."""
+    """With a column for each axis of a vector."""
     columns: dict[str, NDArray[Any]] = {}
     for name in records.dtype.names or ():
         if name in _AXES:

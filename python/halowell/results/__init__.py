@@ -1,5 +1,5 @@
 """What is measured of a world, and its plots."""
 
-from .measured import Halos, Index, MassFunction, Power, SurfaceDensity
+from .measured import Halos, Index, MassFunction, Power, Subhalos, SurfaceDensity
 
-__all__ = ["Halos", "Index", "MassFunction", "Power", "SurfaceDensity"]
+__all__ = ["Halos", "Index", "MassFunction", "Power", "Subhalos", "SurfaceDensity"]

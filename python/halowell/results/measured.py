@@ -18,6 +18,8 @@ class MassFunction:
 
     table: Table
     notes: tuple[str, ...]
+    mass: str
+    """The column that it counts."""
 
     def read(self) -> Table:
         warn(self.notes)
@@ -89,7 +91,48 @@ class Halos:
         """Draws the mass function."""
         from .plots import mass_function
 
-        return mass_function(axes, self.mass_function, "halos", self.unit_names.get("mass"), {})
+        return mass_function(
+            axes, self.mass_function, "halos", self.unit_names.get("mass"), {}, self._mass_function.mass
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class Subhalos:
+    """Bound subhalos, halo by halo: its central, and then its satellites. A row of -1 is none."""
+
+    catalogue: Table = field(repr=False)
+    """The columns of subhalos.csv."""
+    positions: Floats = field(repr=False)
+    """With `masses`, these are centres for `index`."""
+    masses: Floats = field(repr=False)
+    subhalo_of: Rows = field(repr=False)
+    """For each particle, in the order of adding, its subhalo's row."""
+    _mass_function: MassFunction = field(repr=False)
+    units: dict[str, str] = field(repr=False)
+    unit_names: dict[str, str | None] = field(repr=False)
+    link_length: float
+    count: int
+    satellites: int
+    galaxies: int
+    """The subhalos that have stars."""
+    dwarfs: int
+    knee: float
+    dwarf_line: float
+
+    @property
+    def mass_function(self) -> Table:
+        """Of the stellar mass by default, or without stars of the bound mass."""
+        return self._mass_function.read()
+
+    def plot(self, axes: "Axes | None" = None) -> "Axes":
+        """Draws the mass function. That of stellar mass has its knee and the dwarf line."""
+        from .plots import mass_function
+
+        counted = self._mass_function.mass
+        stellar = counted == "star_mass" and self.galaxies > 0
+        lines = {"knee": self.knee, "dwarf line": self.dwarf_line} if stellar else {}
+        label = "galaxies" if stellar else "subhalos"
+        return mass_function(axes, self.mass_function, label, self.unit_names.get("mass"), lines, counted)
 
 
 @dataclass(frozen=True, eq=False)

@@ -25,14 +25,19 @@ def _label(name: str, unit: str | None) -> str:
 
 
 def mass_function(
-    axes: Axes | None, table: Table, label: str, unit: str | None, lines: Mapping[str, float]
+    axes: Axes | None,
+    table: Table,
+    label: str,
+    unit: str | None,
+    lines: Mapping[str, float],
+    mass_name: str = "mass",
 ) -> Axes:
     axes = _logarithmic(axes)
     bins = table[table["count"] > 0]
     axes.errorbar(bins["mass"], bins["number_density"], bins["error"], fmt="o-", label=label)
     for (name, mass), style in zip(lines.items(), ("--", ":"), strict=False):
         axes.axvline(mass, color="0.3", linestyle=style, label=name)
-    axes.set(xlabel=_label("mass", unit), ylabel="number density per dex")
+    axes.set(xlabel=_label(mass_name, unit), ylabel="number density per dex")
     axes.legend()
     return axes
 

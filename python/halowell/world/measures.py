@@ -1,8 +1,7 @@
-"""The index, halos, the power spectrum and the surface density of a world."""
+"""The index, the power spectrum and the surface density of a world."""
 
 from typing import Any, Literal, Unpack
 
-import numpy as np
 from numpy.typing import ArrayLike
 
 from .._binding import arrays
@@ -11,9 +10,9 @@ from .._binding.calls import call, choice, result, struct, text
 from .._binding.jobs import run_job
 from .._binding.notes import lines_of, warn
 from .._native import ffi, lib
-from ..errors import BadInput, BadUsage
-from ..options import Indexing, Linking, Measuring
-from ..results import Halos, Index, MassFunction, Power, SurfaceDensity, catalogue
+from ..errors import BadInput
+from ..options import Indexing, Measuring
+from ..results import Index, MassFunction, Power, SurfaceDensity, catalogue
 from .handle import check_names
 from .particles import Particles
 
@@ -72,33 +71,6 @@ class Measures(Particles):
     def near(self, point: ArrayLike) -> Ids:
         """The counted bodies that are now within reach of a point."""
         return self._find(lib.hw_index_near, point)
-
-    def halos(self, bodies: Kinds | None = None, **options: Unpack[Linking]) -> Halos:
-        check_names(options, *Linking.__annotations__)
-        if options.get("link") and options.get("link_length"):
-            raise BadUsage("give link in mean spacings or link_length, not both")
-        with self._open() as world:
-            definition = struct("hw_halos_def", bodies=arrays.kind_bits(bodies), **options)
-            found = result("hw_halos", lib.hw_halos_find, world, definition)
-            warn(lines_of(lib.hw_halos_notes(world, definition)))
-            settled = getattr(found, "def")
-            rows = arrays.copy_out(found.rows, found.count)
-            table = arrays.table_of(
-                {"id": np.arange(found.count, dtype=np.uint64), **arrays.columns_of(rows, self.dimensions)}
-            )
-            units = {axis: self.unit(length=1) for axis in "xyz"[: self.dimensions]}
-            units |= {f"v{axis}": self.unit(velocity=1) for axis in units} | {"mass": self.unit(mass=1)}
-            return Halos(
-                table,
-                rows["position"][:, : self.dimensions].copy(),
-                rows["mass"].copy(),
-                self._only(settled.bodies, arrays.copy_out(found.halo_of, len(self))),
-                self._mass_function(of_halos=True, volume=options.get("volume")),
-                {name: unit for name, unit in units.items() if unit},
-                self._unit_names(),
-                found.count,
-                settled.link_length,
-            )
 
     def power(self, kinds: Kinds | None = None, **options: Unpack[Measuring]) -> Power:
         check_names(options, *Measuring.__annotations__)
@@ -168,7 +140,9 @@ class Measures(Particles):
         definition = struct("hw_mass_function_def", **fields)
         found = result("hw_mass_function", lib.hw_mass_function_find, self._pointer, definition)
         notes = lines_of(lib.hw_mass_function_notes(self._pointer, definition))
-        return MassFunction(arrays.copy_out(found.rows, found.count), notes)
+        return MassFunction(
+            arrays.copy_out(found.rows, found.count), notes, text(lib.hw_mass_definition_name(found.mass))
+        )
 
     def _catalogue_units(self) -> dict[str, str]:
         by_quantity = {lib.HW_IN_LENGTHS: self.unit(length=1), lib.HW_IN_MASSES: self.unit(mass=1)}

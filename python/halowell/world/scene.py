@@ -11,7 +11,7 @@ from .._binding.calls import choice, names_of, result, text
 from .._native import ffi, lib
 from ..errors import NotFound
 from ..options import Coloring
-from .measures import Measures
+from .halos import Structure
 
 _ACTIVITIES = names_of(lib.hw_activity_name)
 
@@ -24,7 +24,7 @@ class Scene:
     streams: Table
 
 
-class Stage(Measures):
+class Stage(Structure):
     _marks: Any = None
 
     def scene(self, color: Coloring = "density") -> Scene:

@@ -77,7 +77,11 @@ hw_status hw_judge_assumed_units(hw_loading *loading, const hw_clock *stated, hw
     if (!hw_units_are_known(info.def.units)) return HW_OK;
     /* A run keeps the units, so that its own test of the density can name the likely mistake. */
     if (loading->has_box && stated->cosmology.omega_matter > 0 &&
-        !choose_by_density(world, stated->cosmology) && loading->intent == HW_TO_READ) {
+        !choose_by_density(world, stated->cosmology) &&
+        (loading->intent == HW_TO_READ || loading->intent == HW_TO_BIND)) {
+        if (loading->intent == HW_TO_BIND)
+            return HW_FAIL(error, HW_BAD_USAGE,
+                           "it states no units, and is too dense to be in GADGET's usual ones; give --units");
         hw_world_relabel_units(world, (hw_units){0});
         hw_note(loading->report,
                 "%s states no units, and is too dense to be in GADGET's usual ones; give --units",

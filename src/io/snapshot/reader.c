@@ -144,6 +144,8 @@ static hw_status read_all(reader *self, hw_error *error) {
     HW_TRY(hw_snapshot_begin(loading, scan->header, scan->counts, &self->rules, error));
     if (scan->lacks[HW_PROPERTY_VELOCITIES] && loading->intent == HW_TO_RUN && self->rules.clock.expanding)
         return HW_FAIL(error, HW_BAD_INPUT, "it lacks Velocities, without which its cosmology cannot go on");
+    if (scan->lacks[HW_PROPERTY_VELOCITIES] && loading->intent == HW_TO_BIND)
+        return HW_FAIL(error, HW_BAD_INPUT, "it lacks Velocities, without which nothing can be called bound");
     if (scan->lacks[HW_PROPERTY_VELOCITIES])
         hw_note(loading->report, "%s: particles that have no Velocities are at rest", loading->job->input);
     if (scan->lacks[HW_PROPERTY_IDS])

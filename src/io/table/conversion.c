@@ -193,6 +193,10 @@ hw_status hw_table_make_world(hw_loading *loading, const hw_stated_units *stated
     for (int field = HW_FIELDS_WITH_UNITS - 1; field >= 0; field--)
         if (is_read(self.header, field) && *stated->texts[field])
             self.first[hw_field_dimension(field)] = field;
+    if (loading->intent == HW_TO_BIND && !is_read(self.header, HW_FIELD_VX))
+        return HW_FAIL(error, HW_BAD_INPUT,
+                       "it has no column vx, and without velocities nothing can be called bound; "
+                       "name them with --columns, or use `halowell halos`");
     HW_TRY(aim(&self));
     loading->table_units = complete_targets(&self);
     HW_TRY(find_factors(&self, format));
