@@ -8,6 +8,8 @@
  * body. */
 static const double UNIT = 0x1p20;
 
+enum { PREFETCH_AHEAD = 8 };
+
 /* Each part of the bodies is summed in buffers of its own. */
 typedef struct accumulating {
     hw_view view;
@@ -52,6 +54,22 @@ static void add_to_web(const accumulating *job, uint64_t *all_sums, const hw_spr
     }
 }
 
+/* Bodies may come in any order, and the buffers are larger than the cache, so a later body's two rows of
+ * pixels are fetched ahead. It is inlined by force, since a compiler may drop a call that only prefetches. */
+static inline __attribute__((always_inline)) void prefetch_pixels(const accumulating *job,
+                                                                  const uint64_t *sums, const uint32_t *glow,
+                                                                  const hw_sprite *sprite) {
+    const hw_view *view = &job->view;
+    double x = (sprite->position[0] - view->corner[0]) / view->pixel[0],
+           y = (sprite->position[1] - view->corner[1]) / view->pixel[1] - 0.5;
+    if (!(x >= 0 && x < view->size[0] && y >= 0 && y < view->size[1] - 1)) return;
+    for (int row = (int)y; row <= (int)y + 1; row++) {
+        size_t pixel = (size_t)row * (size_t)view->size[0] + (size_t)(int)x;
+        __builtin_prefetch(hw_sprite_glows(sprite) ? (const void *)(glow + 3 * pixel)
+                                                   : sums + job->planes * pixel);
+    }
+}
+
 /* A chunk at a time, since sprites for every body would take a third as much memory again. */
 static void accumulate_part(void *context, size_t part, int worker) {
     (void)worker;
@@ -71,6 +89,8 @@ static void accumulate_part(void *context, size_t part, int worker) {
         if (needs_sprites) hw_sprites_of_chunk(job.style, chunk, sprites);
         for (size_t i = 0, slot = chunk.first; i < chunk.count; i++, slot++) {
             const hw_sprite *sprite = needs_sprites ? &sprites[i] : &(hw_sprite){0};
+            if (needs_sprites && i + PREFETCH_AHEAD < chunk.count)
+                prefetch_pixels(&job, sums, glow, &sprites[i + PREFETCH_AHEAD]);
             if (hw_sprite_glows(sprite))
                 hw_glow_add(glow, &job.view, layout, sprite, hw_table_id(chunk.table, slot));
             else
