@@ -2,6 +2,7 @@
 
 #include "base/maths.h"
 #include "base/sort.h"
+#include "particles/tree/frame.h"
 
 /* The sample's expected size and its room, and the same for the members whose neighbours are found. */
 enum { SAMPLE = 2048, SAMPLE_ROOM = 2560, PROBES = 320, PROBE_ROOM = 512 };
@@ -12,13 +13,28 @@ enum { NEIGHBOURS = 8 };
  * closer. */
 static const double DENSEST_PART = 0.05, CLUMP_PART = 0.012, CLUMP_CONTRAST = 2.5;
 
+/* Positions are kept in the unit that the particles have them in: lattice steps, or lengths. */
 typedef struct sample {
-    hw_place members[SAMPLE_ROOM], probes[PROBE_ROOM];
+    double members[SAMPLE_ROOM][3], probes[PROBE_ROOM][3];
+    double side[3], unit[3];
     size_t member_count, probe_count;
 } sample;
 
-static void draw_sample(const hw_particle_set *particles, size_t massive, sample *drawn) {
+static void copy_position(const hw_space *space, const hw_particle_arrays *arrays, size_t slot,
+                          double to[3]) {
+    to[2] = 0;
+    for (int axis = 0; axis < space->dimensions; axis++)
+        to[axis] = arrays->precise[0] ? arrays->precise[axis][slot] : arrays->position[axis][slot];
+}
+
+static void draw_sample(const hw_space *space, const hw_particle_set *particles, size_t massive,
+                        sample *drawn) {
     drawn->member_count = drawn->probe_count = 0;
+    bool precise = hw_set_is_precise(particles);
+    for (int axis = 0; axis < 3; axis++) {
+        drawn->side[axis] = space->open ? INFINITY : precise ? space->size[axis] : 0x1p32;
+        drawn->unit[axis] = precise ? 1 : space->step[axis];
+    }
     HW_FOR_KINDS(kind, HW_ALL_KINDS) {
         const hw_particle_arrays *arrays = &particles->of[kind];
         for (size_t slot = 0; slot < arrays->count; slot++) {
@@ -26,23 +42,25 @@ static void draw_sample(const hw_particle_set *particles, size_t massive, sample
             uint64_t rank = (hw_scramble(hw_scramble(id + 1) ^ id) >> 32) * massive >> 32;
             if (rank >= SAMPLE || !(HW_VALUE_AT(arrays->mass, slot) > 0)) continue;
             if (drawn->member_count < SAMPLE_ROOM)
-                drawn->members[drawn->member_count++] = hw_place_of(kind, slot);
+                copy_position(space, arrays, slot, drawn->members[drawn->member_count++]);
             if (rank < PROBES && drawn->probe_count < PROBE_ROOM)
-                drawn->probes[drawn->probe_count++] = hw_place_of(kind, slot);
+                copy_position(space, arrays, slot, drawn->probes[drawn->probe_count++]);
         }
     }
 }
 
 /* The squared distance to the last of the probe's nearest neighbours, of those that are not on its own point.
  */
-static double neighbour_distance2(const hw_space *space, const hw_particle_set *particles,
-                                  const sample *drawn, hw_place probe) {
+static double neighbour_distance2(const sample *drawn, const double probe[3]) {
     double nearest[NEIGHBOURS];
     for (int rank = 0; rank < NEIGHBOURS; rank++) nearest[rank] = INFINITY;
     for (size_t i = 0; i < drawn->member_count; i++) {
-        double apart[3];
-        hw_set_separation(particles, space, probe, drawn->members[i], apart);
-        double distance2 = apart[0] * apart[0] + apart[1] * apart[1] + apart[2] * apart[2];
+        double distance2 = 0;
+        for (int axis = 0; axis < 3; axis++) {
+            double direct = fabs(drawn->members[i][axis] - probe[axis]), wrapped = drawn->side[axis] - direct;
+            double apart = HW_MIN(direct, wrapped) * drawn->unit[axis];
+            distance2 += apart * apart;
+        }
         if (distance2 == 0 || distance2 >= nearest[NEIGHBOURS - 1]) continue;
         int rank = NEIGHBOURS - 1;
         for (; rank > 0 && nearest[rank - 1] > distance2; rank--) nearest[rank] = nearest[rank - 1];
@@ -54,11 +72,10 @@ static double neighbour_distance2(const hw_space *space, const hw_particle_set *
 double hw_dense_spacing(const hw_space *space, const hw_particle_set *particles, size_t massive) {
     sample drawn;
     hw_keyed ranked[2 * PROBE_ROOM];
-    draw_sample(particles, massive, &drawn);
+    draw_sample(space, particles, massive, &drawn);
     if (drawn.probe_count == 0) return 0;
     for (size_t i = 0; i < drawn.probe_count; i++)
-        ranked[i] =
-            (hw_keyed){.key = hw_key_of(neighbour_distance2(space, particles, &drawn, drawn.probes[i]))};
+        ranked[i] = (hw_keyed){.key = hw_key_of(neighbour_distance2(&drawn, drawn.probes[i]))};
     hw_sort_keyed(ranked, drawn.probe_count);
     double probes = (double)drawn.probe_count;
     double radius = fmin(sqrt(hw_double_of(ranked[(size_t)(DENSEST_PART * probes)].key)),
