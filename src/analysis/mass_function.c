@@ -33,12 +33,13 @@ static double common_particle_mass(hw_mass_sample sample) {
 }
 
 /* An upper bound on the mean particle mass of the objects just under the cut, judged by those just over it.
- */
+ * It is 0 if there are none, as when only halos far above the cut have stars. */
 static double particle_mass_at_cut(hw_mass_sample sample) {
     const hw_mass_object *end = sample.objects + sample.count;
     uint64_t fewest = UINT64_MAX;
     for (const hw_mass_object *object = sample.objects; object < end; object++)
         if (object->mass > 0) fewest = HW_MIN(fewest, object->members);
+    if (fewest >= 2 * (uint64_t)sample.min_members) return 0;
     double count = 0, sum = 0, squares = 0, greatest = 0;
     for (const hw_mass_object *object = sample.objects; object < end; object++) {
         if (object->mass == 0 || object->members >= 2 * fewest) continue;

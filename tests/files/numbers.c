@@ -4,7 +4,7 @@ numbers read_numbers(const char *path, const char *header) {
     FILE *file = fopen(path, "r");
     assert_non_null(file);
     char line[1024] = "";
-    numbers table = {.columns = 1};
+    numbers table = {.columns = 1, .header = header};
     while (fgets(line, sizeof line, file)) table.rows++;
     rewind(file);
     assert_non_null(fgets(line, sizeof line, file));
@@ -29,6 +29,16 @@ numbers read_numbers(const char *path, const char *header) {
 const double *row_of(const numbers *table, size_t row) {
     assert_true(row < table->rows);
     return &table->cells[row * table->columns];
+}
+
+const double *cell_of(const numbers *table, size_t row, const char *name) {
+    const double *cell = row_of(table, row);
+    for (const char *at = table->header;
+         strcspn(at, ",") != strlen(name) || strncmp(at, name, strlen(name)) != 0; cell++) {
+        at = strchr(at, ',');
+        assert_non_null(at++);
+    }
+    return cell;
 }
 
 void write_sample(const char *path, const sample *source) {

@@ -144,8 +144,9 @@ static hw_status check_runnable(const conversion *self, hw_units units) {
 
 static hw_status choose_clock(const conversion *self, hw_clock *clock) {
     const hw_loading *loading = self->loading;
-    bool is_comoving =
-        self->stated->a > 0 && !self->has_no_units && self->first[HW_OF_LENGTH] != HW_FIELD_IGNORED;
+    bool has_length = self->first[HW_OF_LENGTH] != HW_FIELD_IGNORED ||
+                      (loading->job->units && self->stated->cosmology.omega_matter > 0);
+    bool is_comoving = self->stated->a > 0 && !self->has_no_units && has_length;
     *clock = (hw_clock){.cosmology.hubble = self->has_no_units ? 0 : self->stated->cosmology.hubble};
     if (is_comoving && loading->intent == HW_TO_HOLD_STILL)
         hw_note(
