@@ -3,7 +3,7 @@ import { EngineError } from "./engine/client";
 import { Page } from "./page";
 import { element } from "./panels/dom";
 import { setTroubled, showTrouble } from "./panels/trouble";
-import { canDrawLight } from "./view/renderer";
+import { contextOf } from "./view/renderer";
 
 const OWN_SCRIPTS = import.meta.url.replace(/[^/]*$/, "");
 
@@ -23,12 +23,10 @@ addEventListener("unhandledrejection", (event) => {
 addEventListener("vite:preloadError", () => showTrouble("download"));
 document.body.dataset.started = "true";
 
+// These do not bubble, and any mode's canvas may have them.
+addEventListener("webglcontextlost", () => showTrouble("context"), true);
+addEventListener("webglcontextrestored", () => setTroubled(false), true);
+
 const canvas = element("sky", HTMLCanvasElement);
-const context = canvas.getContext("webgl2", { alpha: false, antialias: false, depth: false });
-if (context && canDrawLight(context)) {
-  new Page(canvas, context);
-  canvas.addEventListener("webglcontextlost", () => showTrouble("context"));
-  canvas.addEventListener("webglcontextrestored", () => setTroubled(false));
-} else {
-  showTrouble("webgl");
-}
+if (contextOf(canvas)) new Page(canvas);
+else showTrouble("webgl");

@@ -48,10 +48,7 @@ export class Page {
   private watching?: Watch;
   private opening?: File;
 
-  constructor(
-    private readonly canvas: HTMLCanvasElement,
-    private readonly context: WebGL2RenderingContext,
-  ) {
+  constructor(private readonly canvas: HTMLCanvasElement) {
     for (const name of MODES) button(`mode-${name}`).onclick = () => navigate(() => mode.set(name));
     button("whole").onclick = () => this.current?.showWhole();
     button("copy-link").onclick = copyLink;
@@ -75,7 +72,7 @@ export class Page {
 
   /** The game's universe, with its engine, view and card. Playing builds on it. */
   get watch(): Watch {
-    return (this.watching ??= new Watch(this.canvas, this.context, this.drawer));
+    return (this.watching ??= new Watch(this.canvas, this.drawer));
   }
 
   /** Asks the visitor for a file, and opens it. */

@@ -51,12 +51,11 @@ export class Watch implements Mode, Audience {
 
   constructor(
     canvas: HTMLCanvasElement,
-    context: WebGL2RenderingContext,
     private readonly drawer: Drawer,
   ) {
     const { engine, player } = this;
     const framing = new Framing(block("clear"), block("crosshair"));
-    const view = (this.view = new View(canvas, context, framing, () => this.picker.follow(false)));
+    const view = (this.view = new View(canvas, framing, () => this.picker.follow(false)));
     const picker = (this.picker = new Picker(engine, player, view, drawer));
     listen(canvas, block("crosshair"), {
       tap: (spot) => void picker.tap(spot),

@@ -94,13 +94,19 @@ async function reportOfFirefox(query, signal) {
   const profile = await mkdtemp(join(tmpdir(), "halowell-firefox-"));
   const lines = Object.entries(PREFERENCES).map(([name, value]) => `user_pref("${name}", ${value});\n`);
   await writeFile(join(profile, "user.js"), lines.join(""));
+  // Even without a window, Firefox gets WebGL only from an X server.
+  const display = spawn("Xvfb", ["-displayfd", "1", "-nolisten", "tcp", "-screen", "0", "640x480x24"], {
+    signal,
+  });
+  const [[number]] = await Promise.all([once(display.stdout, "data"), once(display, "spawn")]);
+  const DISPLAY = `:${String(number).trim()}`;
   const firefox = spawn(
     process.env.HALOWELL_FIREFOX ?? "firefox-esr",
     ["--headless", "--no-remote", "--profile", profile, `${server.resolvedUrls.local[0]}smoke.html${query}`],
     {
       stdio: "ignore",
       signal,
-      env: { ...process.env, MOZ_HEADLESS_WIDTH: "560", MOZ_HEADLESS_HEIGHT: "480" },
+      env: { ...process.env, DISPLAY, MOZ_HEADLESS_WIDTH: "560", MOZ_HEADLESS_HEIGHT: "480" },
     },
   );
   const exit = once(firefox, "exit");
@@ -109,6 +115,7 @@ async function reportOfFirefox(query, signal) {
   } finally {
     firefox.kill();
     await exit.catch(() => {});
+    display.kill();
     await server.close();
     await rm(profile, { recursive: true, maxRetries: 5 });
   }

@@ -11,9 +11,14 @@ interface Program {
   uniforms: { name: string; type: number; location: WebGLUniformLocation | null }[];
 }
 
-/** Light is summed in floating point, which either of these allows. Asking for one also turns it on. */
-export function canDrawLight(gl: WebGL2RenderingContext): boolean {
-  return ["EXT_color_buffer_float", "EXT_color_buffer_half_float"].some((name) => gl.getExtension(name));
+/** Nothing, if the browser cannot sum light in floating point. A canvas gives the same context every time. */
+export function contextOf(canvas: HTMLCanvasElement): WebGL2RenderingContext | undefined {
+  const gl = canvas.getContext("webgl2", { alpha: false, antialias: false, depth: false });
+  // Asking for an extension also turns it on.
+  const sumsLight = ["EXT_color_buffer_float", "EXT_color_buffer_half_float"].some((name) =>
+    gl?.getExtension(name),
+  );
+  return gl && sumsLight ? gl : undefined;
 }
 
 /** It makes what it needs on first use, so a context that was lost and restored just gets a new one. */
@@ -22,8 +27,12 @@ export class Renderer {
   private readonly buffers = new WeakMap<Records, { buffer: WebGLBuffer; words?: Words }>();
   private readonly targets = new Map<Target, { texture: WebGLTexture; framebuffer: WebGLFramebuffer }>();
 
-  constructor(private readonly gl: WebGL2RenderingContext) {
-    canDrawLight(gl);
+  private readonly gl: WebGL2RenderingContext;
+
+  constructor(canvas: HTMLCanvasElement) {
+    const gl = contextOf(canvas);
+    if (!gl) throw new Error("the browser gave no WebGL context");
+    this.gl = gl;
   }
 
   /** Draws from here on into a target, or without one onto the canvas. */

@@ -21,15 +21,14 @@ export class Screen {
 
   constructor(
     private readonly canvas: HTMLCanvasElement,
-    context: WebGL2RenderingContext,
     private readonly camera: PerspectiveCamera,
     private readonly framing: Framing,
   ) {
-    this.renderer = new Renderer(context);
+    this.renderer = new Renderer(canvas);
     // Without this the browser would not give the context back.
     canvas.addEventListener("webglcontextlost", (event) => event.preventDefault());
     canvas.addEventListener("webglcontextrestored", () => {
-      this.renderer = new Renderer(context);
+      this.renderer = new Renderer(canvas);
       this.stale = true;
     });
   }

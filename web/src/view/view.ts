@@ -32,12 +32,11 @@ export class View {
 
   constructor(
     private readonly canvas: HTMLCanvasElement,
-    context: WebGL2RenderingContext,
     private readonly framing: Framing,
     letGo: () => void,
   ) {
     this.rig = new Rig(canvas, letGo);
-    this.screen = new Screen(canvas, context, this.rig.camera, framing);
+    this.screen = new Screen(canvas, this.rig.camera, framing);
   }
 
   get hasSize(): boolean {

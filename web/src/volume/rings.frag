@@ -3,5 +3,5 @@ flat in vec4 vColor;
 flat in float vRadius;
 
 void main() {
-    gl_FragColor = vColor * clamp(1.1 - abs(length(vAt) - vRadius), 0.0, 1.0);
+    outColor = vColor * clamp(1.1 - abs(length(vAt) - vRadius), 0.0, 1.0);
 }

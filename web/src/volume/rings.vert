@@ -1,6 +1,7 @@
 // A square round each mark: its place and radius, and its host's radius, which is 0 for a halo.
 in vec4 mark;
 in float hostRadius;
+in vec2 position;
 uniform ivec2 picked;
 // In CSS pixels: the radius at which a halo shows its satellites.
 uniform float resolved;

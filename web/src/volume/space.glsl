@@ -1,5 +1,5 @@
 // Where things are. The view's centre is at the origin, and a periodic box wraps round it.
-uniform vec3 centre, period;
+uniform vec3 centre, period, cameraPosition;
 // Matter is shown within this of the centre's depth.
 uniform float halfDepth;
 // CSS pixels that a unit of length spans at a depth of one, and the canvas's pixels in each.

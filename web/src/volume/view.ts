@@ -6,32 +6,16 @@ import {
   type VolumeScene,
   type VolumeTap,
 } from "halowell";
-import {
-  AdditiveBlending,
-  BoxGeometry,
-  BufferGeometry,
-  DynamicDrawUsage,
-  EdgesGeometry,
-  InstancedBufferAttribute,
-  InstancedBufferGeometry,
-  InterleavedBuffer,
-  InterleavedBufferAttribute,
-  LineBasicMaterial,
-  LineSegments,
-  MathUtils,
-  Mesh,
-  PlaneGeometry,
-  Points,
-  Scene,
-  ShaderMaterial,
-  Vector2,
-} from "three";
+import { MathUtils, Vector2 } from "three";
 
 import type { Spot } from "../gestures";
 import type { Framing } from "../view/framing";
-import lightFragment from "../view/light.frag?raw";
+import { Layer, Records, SpriteFrames, SQUARE } from "../view/layer";
 import { Screen } from "../view/screen";
+import lightFragment from "../view/shaders/light.frag?raw";
 import { Camera } from "./camera";
+import edgesFragment from "./edges.frag?raw";
+import edgesVertex from "./edges.vert?raw";
 import ringsFragment from "./rings.frag?raw";
 import ringsVertex from "./rings.vert?raw";
 import space from "./space.glsl?raw";
@@ -55,18 +39,22 @@ const LEAST_ROOM = 120;
 const EXPOSURE = 5;
 const EDGE_OPACITY = 0.22;
 
+/** Both ends of each edge of a cube of side 1 about the origin. */
+const EDGES = [0, 1, 2].flatMap((axis) =>
+  [0, 1, 2, 3].flatMap((edge) =>
+    [0, 1].flatMap((end) => [edge % 2, edge >> 1].toSpliced(axis, 0, end).map((bit) => bit - 0.5)),
+  ),
+);
+
 export class View {
   readonly camera: Camera;
   readonly screen: Screen;
   private readonly uniforms;
-  private readonly light = new Scene();
-  private readonly overlay = new Scene();
-  private readonly sprites: Points<BufferGeometry, ShaderMaterial>;
-  private readonly rings: Mesh<InstancedBufferGeometry, ShaderMaterial>;
-  private readonly edges = new LineSegments(
-    new EdgesGeometry(new BoxGeometry()),
-    new LineBasicMaterial({ color: 0xb8b4ff, transparent: true, depthTest: false }),
-  );
+  private readonly sprites: Layer;
+  private readonly rings: Layer;
+  private readonly edges: Layer;
+  private readonly frames: SpriteFrames;
+  private readonly ringRecords = new Records(new Float32Array(), 5, "instance");
   private scene?: VolumeScene;
   private marks: readonly VolumeMark[] = [];
   private kinds = 1;
@@ -76,10 +64,8 @@ export class View {
     canvas: HTMLCanvasElement,
     private readonly framing: Framing,
   ) {
-    const context = canvas.getContext("webgl2", { alpha: false, antialias: false, depth: false });
-    if (!context) throw new Error("the browser gave no second WebGL context");
     const camera = (this.camera = new Camera(canvas));
-    this.screen = new Screen(canvas, context, camera.lens, framing);
+    this.screen = new Screen(canvas, camera.lens, framing);
     const uniforms = (this.uniforms = {
       centre: { value: camera.centre },
       period: { value: camera.period },
@@ -93,16 +79,24 @@ export class View {
       picked: { value: [-1, -1] },
       resolved: { value: RESOLVED },
       showsAll: { value: true },
+      cameraPosition: { value: camera.lens.position },
+      size: { value: [1, 1, 1] },
+      edgeOpacity: { value: 0 },
     });
-    const material = (vertex: string, fragmentShader: string) =>
-      new ShaderMaterial({ vertexShader: space + vertex, fragmentShader, uniforms, depthTest: false });
-    this.sprites = new Points(new BufferGeometry(), material(spritesVertex, lightFragment));
-    this.sprites.material.blending = AdditiveBlending;
-    this.rings = new Mesh(new InstancedBufferGeometry(), material(ringsVertex, ringsFragment));
-    Object.assign(this.rings.material, { transparent: true, premultipliedAlpha: true });
-    this.sprites.frustumCulled = this.rings.frustumCulled = this.edges.frustumCulled = false;
-    this.light.add(this.sprites);
-    this.overlay.add(this.edges, this.rings);
+    const shaders = (vertex: string, fragment: string) => ({ vertex: space + vertex, fragment });
+    this.sprites = new Layer("POINTS", "add", shaders(spritesVertex, lightFragment), uniforms);
+    this.frames = new SpriteFrames(this.sprites, SPRITE_WORDS);
+    this.rings = new Layer("TRIANGLES", "over", shaders(ringsVertex, ringsFragment), uniforms);
+    this.rings.vertices = SQUARE.length / 2;
+    this.rings.instances = 0;
+    this.rings.attributes = {
+      position: [new Records(Float32Array.from(SQUARE), 2), 2, 0],
+      mark: [this.ringRecords, 4, 0],
+      hostRadius: [this.ringRecords, 1, 4],
+    };
+    this.edges = new Layer("LINES", "over", shaders(edgesVertex, edgesFragment), uniforms);
+    this.edges.vertices = EDGES.length / 3;
+    this.edges.attributes = { position: [new Records(Float32Array.from(EDGES), 3), 3, 0] };
   }
 
   /** In the world's unit, at the depth of the centre. */
@@ -116,36 +110,18 @@ export class View {
 
   /** @param kinds how many kinds of matter share the light */
   begin(scene: VolumeScene, kinds: number): void {
-    const geometry = new BufferGeometry();
-    const words = new Uint32Array(scene.sprites.buffer);
-    for (const name of ["before", "after"]) {
-      const buffer = new InterleavedBuffer(words, SPRITE_WORDS).setUsage(DynamicDrawUsage);
-      geometry.setAttribute(`${name}Place`, new InterleavedBufferAttribute(buffer, 4, 0));
-      geometry.setAttribute(`${name}Look`, new InterleavedBufferAttribute(buffer, 3, 4));
-    }
-    geometry.setDrawRange(0, words.length / SPRITE_WORDS);
-    this.sprites.geometry.dispose();
-    this.sprites.geometry = geometry;
+    this.frames.receive(new Uint32Array(scene.sprites.buffer));
     this.scene = scene;
     this.kinds = kinds;
     this.uniforms.isSheet.value = scene.size[2] === 0;
-    this.edges.scale.fromArray(scene.size.map((side) => Math.max(side, Number.EPSILON)));
+    this.uniforms.size.value = [...scene.size];
     this.edges.visible = scene.periodic;
     this.camera.reset(scene);
     this.showWhole(true);
   }
 
-  /** The older frame's buffer takes the new one. */
   receive(scene: VolumeScene, marks: readonly VolumeMark[]): void {
-    const { geometry } = this.sprites;
-    for (const part of ["Place", "Look"]) {
-      const spare = geometry.getAttribute(`before${part}`);
-      geometry.setAttribute(`before${part}`, geometry.getAttribute(`after${part}`));
-      geometry.setAttribute(`after${part}`, spare);
-    }
-    const { data } = geometry.getAttribute("afterPlace") as InterleavedBufferAttribute;
-    data.array = new Uint32Array(scene.sprites.buffer);
-    data.needsUpdate = true;
+    this.frames.receive(new Uint32Array(scene.sprites.buffer));
     this.scene = scene;
     this.showMarks(marks);
   }
@@ -211,8 +187,8 @@ export class View {
     uniforms.halfDepth.value = halfDepth;
     // A slice has less matter along each line of sight.
     uniforms.exposure.value = (EXPOSURE / Math.sqrt(this.kinds)) * (this.sliced ? 2.5 : 1);
-    this.edges.material.opacity = EDGE_OPACITY * MathUtils.smoothstep(camera.distance, 0.9, 1.8);
-    this.screen.draw(this.light, this.overlay);
+    uniforms.edgeOpacity.value = EDGE_OPACITY * MathUtils.smoothstep(camera.distance, 0.9, 1.8);
+    this.screen.draw([this.sprites], [this.edges, this.rings]);
     return true;
   }
 
@@ -227,28 +203,10 @@ export class View {
   }
 
   private showMarks(marks: readonly VolumeMark[]): void {
-    const square = new PlaneGeometry(2, 2);
-    const geometry = new InstancedBufferGeometry();
-    const column = (values: number[], width: number) =>
-      new InstancedBufferAttribute(new Float32Array(values), width);
-    geometry.setIndex(square.index).setAttribute("position", square.getAttribute("position"));
-    geometry.setAttribute(
-      "mark",
-      column(
-        marks.flatMap(({ position, radius }) => [...position, radius]),
-        4,
-      ),
+    this.ringRecords.words = Float32Array.from(
+      marks.flatMap(({ position, radius, host }) => [...position, radius, marks[host]?.radius ?? 0]),
     );
-    geometry.setAttribute(
-      "hostRadius",
-      column(
-        marks.map(({ host }) => marks[host]?.radius ?? 0),
-        1,
-      ),
-    );
-    geometry.instanceCount = marks.length;
-    this.rings.geometry.dispose();
-    this.rings.geometry = geometry;
+    this.rings.instances = marks.length;
     this.marks = marks;
     this.invalidate();
   }
