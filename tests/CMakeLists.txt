@@ -40,9 +40,9 @@ set_property(DIRECTORY PROPERTY TEST_INCLUDE_FILES ${CMAKE_CURRENT_SOURCE_DIR}/R
 
 # Tests of the core through its public headers. Expected values come from the docs, never from the library.
 add_library(test_checks STATIC core/checks.c core/exact_checks.c core/isas.c cosmology/cosmoses.c
-  cosmology/growth_reference.c life/lives.c scene/scenes.c)
+  cosmology/growth_reference.c life/lives.c scene/scenes.c subhalos/mock_halos.c)
 target_link_libraries(test_checks PUBLIC test_support PkgConfig::CMOCKA)
-halowell_add_tests(test_checks core classic exact cosmology index life game scene)
+halowell_add_tests(test_checks core classic exact cosmology index life game scene subhalos)
 
 target_sources(test_memory PRIVATE core/allocations.c)
 target_link_options(test_memory PRIVATE

@@ -9,11 +9,20 @@
 extern "C" {
 #endif
 
+/* Stars and gas without their dark matter move too fast for their own gravity. To allow for that, each
+ * subhalo's potential is deepened until its inner half is in equilibrium. */
+typedef enum hw_unseen_mass {
+    HW_UNSEEN_MASS_IF_MISSING, /* where the units are known and there is no dark matter */
+    HW_UNSEEN_MASS_ALLOWED,
+    HW_UNSEEN_MASS_NONE
+} hw_unseen_mass;
+
 /* All zero, or NULL in its place, gives the defaults. */
 typedef struct hw_subhalos_def {
     hw_halos_def halos; /* the linking of the halos that are searched */
     double softening;   /* for the binding energies; 0: each particle's own */
     int min_bound;      /* the fewest particles of a subhalo; 0: 20 */
+    hw_unseen_mass unseen_mass;
 } hw_subhalos_def;
 
 /* Masses and radii are of its own bound particles, without those of the subhalos inside it. */

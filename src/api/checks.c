@@ -107,6 +107,9 @@ hw_notes hw_subhalos_notes(const hw_world *world, const hw_subhalos_def *def) {
     const hw_subhalos found = hw_world_subhalos(world);
     bool has_units = hw_units_are_known(world->store.space.units), lacks_aperture = false;
     for (size_t i = 0; i < found.count; i++) lacks_aperture |= isnan(found.rows[i].star_mass_30kpc);
+    if (found.def.unseen_mass == HW_UNSEEN_MASS_ALLOWED && !(def && def->unseen_mass))
+        add(&notes,
+            "there is no dark matter, so each galaxy is taken to be bound by as much as its speeds imply");
     if (found.count == 0 && hw_world_halos(world).count > 0)
         add(&notes, "no halo has %d bound particles%s", found.def.min_bound,
             has_units ? "" : " with G = 1; --units gives the true G");

@@ -14,14 +14,15 @@ typedef struct hw_binding {
     double softening;          /* of every particle; 0: each has its own, or else the default */
     hw_default_softening default_softening;
     size_t min_bound; /* the fewest particles of a subhalo */
-    bool unseen_mass; /* the dark matter that holds these particles is not among them */
+    /* The most that a potential may be deepened, where the dark matter is missing. Up to 1: not at all. */
+    double most_deepening;
 } hw_binding;
 
 /* What a potential is deepened by to allow for unseen mass, given the mean squared speed and escape speed of
  * an inner half. The first is about a quarter of the second in equilibrium, and exactly so in a Plummer
  * sphere. */
-static inline double hw_unseen_mass_factor(double speed2, double escape2) {
-    return escape2 > 0 ? fmax(1, 4 * speed2 / escape2) : 1;
+static inline double hw_unseen_mass_factor(double speed2, double escape2, double most) {
+    return escape2 > 0 ? fmax(1, fmin(4 * speed2 / escape2, most)) : 1;
 }
 
 /* A run of particles, which its holder may reorder. */

@@ -90,6 +90,7 @@ static void gather_chunk(void *context, size_t chunk, int worker) {
         if (softening < 0)
             softening = hw_default_softening_for(binding->default_softening, hw_place_kind(place));
         fields[HW_SAMPLE_MASS][i] = (float)(HW_VALUE_AT(arrays->mass, hw_place_slot(place)) * per_mass);
+        fields[HW_SAMPLE_DARK][i] = hw_place_kind(place) == HW_DARK;
         fields[HW_SAMPLE_SOFTENING][i] = bounded(softening * per_length);
     }
 }

@@ -6,7 +6,14 @@
 
 #include "analysis/subhalos/binding.h"
 
-enum { HW_SAMPLE_VELOCITY = 3, HW_PHASE_AXES = 6, HW_SAMPLE_MASS = 6, HW_SAMPLE_SOFTENING, HW_SAMPLE_FIELDS };
+enum {
+    HW_SAMPLE_VELOCITY = 3,
+    HW_PHASE_AXES = 6,
+    HW_SAMPLE_MASS = 6,
+    HW_SAMPLE_SOFTENING,
+    HW_SAMPLE_DARK, /* 1 for dark matter, else 0 */
+    HW_SAMPLE_FIELDS
+};
 
 /* All zero is empty. */
 typedef struct hw_sample {

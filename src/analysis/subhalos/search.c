@@ -10,6 +10,10 @@ static const float TIME_PER_CROSSING = 0.6F;
 
 enum { FEWEST_IN_PEAK = 6 };
 
+/* Among dark matter a peak need only stand out a little, since unbinding rejects the chance ones. It cannot
+ * do that in a disc, where any patch is cold enough to bind itself; but a true galaxy stands out far more. */
+static const float DARK_CONTRAST = 1.2F, STELLAR_CONTRAST = 3;
+
 typedef struct searcher {
     hw_sample sample;
     hw_kd_tree tree;
@@ -48,6 +52,13 @@ static float crossing_time(const hw_sample *sample) {
     return pairs > 0 ? exp2f(fminf(logs / pairs / 2, 16)) : 1;
 }
 
+/* Particles of any kind that hold all of a cosmological box's matter count too. */
+static bool has_dark_matter(const hw_binding *binding, hw_members members) {
+    for (size_t i = 0; i < members.count; i++)
+        if (hw_place_kind(members.places[i]) == HW_DARK) return true;
+    return binding->hubble > 0 && binding->most_deepening <= 1;
+}
+
 /* Puts the members in the order of the candidates' runs. */
 static hw_status find_candidates(searcher *self, hw_compute compute, const hw_binding *binding,
                                  hw_members members, hw_error *error) {
@@ -55,9 +66,11 @@ static hw_status find_candidates(searcher *self, hw_compute compute, const hw_bi
     float time = TIME_PER_CROSSING * crossing_time(&self->sample);
     HW_TRY(hw_kd_tree_build(&self->tree, &self->sample, time, compute, error));
     size_t fewest_in_peak = HW_MIN(binding->min_bound, (size_t)FEWEST_IN_PEAK);
-    HW_TRY(hw_peaks_find(&self->peaks, &self->tree, fewest_in_peak, compute, error));
+    hw_significance least = {fewest_in_peak,
+                             has_dark_matter(binding, members) ? DARK_CONTRAST : STELLAR_CONTRAST};
+    HW_TRY(hw_peaks_find(&self->peaks, &self->tree, least, compute, error));
     HW_TRY(hw_assign_members(&self->assignment, &self->tree, &self->peaks, fewest_in_peak,
-                             binding->unseen_mass, compute, error));
+                             binding->most_deepening, compute, error));
     const uint32_t *origins = self->tree.origins.data;
     uint32_t *order = self->assignment.members;
     for (size_t i = 0; i < members.count; i++) order[i] = members.places[origins[order[i]]];

@@ -29,7 +29,7 @@ typedef struct unbinding {
     size_t count; /* of those that are left, which come first */
     float *phi, *energy;
     hw_keyed *keys;
-    bool unseen_mass;
+    double most_deepening;
 } unbinding;
 
 static void find_frame(const unbinding *self, bool of_core, float velocity[3]) {
@@ -54,7 +54,7 @@ static float deepening(const unbinding *self) {
         kinetic += self->energy[i];
         phi += self->phi[i];
     }
-    return (float)hw_unseen_mass_factor(2 * kinetic, 2 * phi);
+    return (float)hw_unseen_mass_factor(2 * kinetic, 2 * phi, self->most_deepening);
 }
 
 /* Returns how many are unbound. */
@@ -66,7 +66,7 @@ static size_t find_energies(const unbinding *self, bool of_core) {
               z = velocities[2][i] - frame[2];
         self->energy[i] = (x * x + y * y + z * z) / 2;
     }
-    float factor = self->unseen_mass ? deepening(self) : 1;
+    float factor = self->most_deepening > 1 ? deepening(self) : 1;
     size_t unbound = 0;
     for (size_t i = 0; i < self->count; i++) {
         self->energy[i] -= factor * self->phi[i];
@@ -131,8 +131,8 @@ hw_status hw_unbind(hw_workspace *workspace, const hw_binding *binding, hw_membe
     HW_TRY(hw_buffer_reserve(&kept->phis, room, 2 * sizeof(float), error));
     HW_TRY(hw_buffer_reserve(&kept->keys, members.count, 2 * sizeof(hw_keyed), error));
     float *phi = kept->phis.data;
-    unbinding self = {&kept->sample, members.places,  members.count,       phi,
-                      phi + room,    kept->keys.data, binding->unseen_mass};
+    unbinding self = {&kept->sample, members.places,  members.count,          phi,
+                      phi + room,    kept->keys.data, binding->most_deepening};
     bool settled = false;
     for (size_t before = 0; self.count >= fewest;) {
         HW_TRY(hw_sample_phi(workspace, self.sample, self.count, before, phi, error));

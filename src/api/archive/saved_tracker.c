@@ -15,7 +15,7 @@ typedef struct header {
     hw_series series;
     double link, link_length, volume, softening;
     int32_t min_members, min_bound;
-    uint64_t bodies;
+    uint32_t bodies, unseen_mass;
 } header;
 _Static_assert(sizeof(header) == 240 && sizeof(hw_moment) == 24 && NODE_BYTES == 120 &&
                    sizeof(hw_live_track) == 32,
@@ -55,6 +55,7 @@ static header header_of(const hw_tracker *tracker) {
         .min_members = linking.min_members,
         .min_bound = tracker->def.min_bound,
         .bodies = linking.bodies,
+        .unseen_mass = tracker->def.unseen_mass,
     };
 }
 
@@ -147,9 +148,10 @@ hw_status hw_tracker_restore(const void *bytes, size_t size, hw_tracker **tracke
                             .link_length = head.link_length,
                             .volume = head.volume,
                             .min_members = head.min_members};
-    HW_TRY(hw_tracker_create(
-        &(hw_subhalos_def){linking, .softening = head.softening, .min_bound = head.min_bound}, tracker,
-        error));
+    HW_TRY(
+        hw_tracker_create(&(hw_subhalos_def){linking, .softening = head.softening,
+                                             .min_bound = head.min_bound, (hw_unseen_mass)head.unseen_mass},
+                          tracker, error));
     (*tracker)->series = head.series;
     hw_status status =
         read_history((const unsigned char *)bytes + sizeof head, &head, &(*tracker)->history, error);

@@ -12,6 +12,14 @@ enum { ROUNDS = 5 };
  * widths of its own core, summed over position and velocity. */
 static const double LEAST_SEPARATION2 = 2;
 
+/* A patch of a cold disc would bind itself in isolation. So what could be one must be this many times denser
+ * than its parent is within its orbit, which is Jacobi's limit with a margin, or the tide would shear it. */
+static const float TIDAL_DENSITY_RATIO = 4;
+
+/* It could be one if under this share of it is dark; or if its core is mostly stars and gas, and within this
+ * many of its own radii of the parent's centre. */
+static const float LEAST_DARK_SHARE = 0.25F, OVERLAPPING_RADII = 3;
+
 /* A bid for a particle: the density above bit 32, so that the greatest wins in any order of bidding, and the
  * bidder below. */
 typedef _Atomic uint64_t bid;
@@ -27,7 +35,7 @@ typedef struct auction {
     const hw_kd_tree *tree;
     const hw_peaks *peaks;
     size_t fewest;
-    bool unseen_mass;
+    double most_deepening;
     bidder *bidders;
     bid *bids;
     uint32_t *peak_at; /* for each point: the peak whose densest point it is, or 0 */
@@ -69,7 +77,7 @@ static void fit_model(void *context, size_t number, int worker) {
     atomic_store_explicit(&own->parent, 0, memory_order_relaxed);
     if (own->active && candidate.count > 0)
         hw_spherical_model_fit(&own->model, self->tree, self->result->members + candidate.first,
-                               candidate.count, self->unseen_mass);
+                               candidate.count, self->most_deepening);
 }
 
 static void bid_for_host(void *context, size_t chunk, int worker) {
@@ -121,11 +129,20 @@ static void bid_for_satellite(void *context, size_t task, int worker) {
     if (self->bidders[task + 1].active) bid_within(self, task + 1, hw_kd_root(self->tree));
 }
 
-static bool is_apart(const hw_spherical_model *model, const hw_spherical_model *parent) {
+static bool is_sheared(const hw_spherical_model *model, const hw_spherical_model *parent, float distance2) {
+    bool overlaps = distance2 < OVERLAPPING_RADII * OVERLAPPING_RADII * model->core_radius2;
+    bool could_be_disc = model->dark_share < LEAST_DARK_SHARE || (overlaps && model->core_dark_share < 0.5F);
+    return parent->dark_share > 0 && could_be_disc &&
+           model->core_density < TIDAL_DENSITY_RATIO * hw_spherical_model_mean_density(
+                                                           parent, fmaxf(distance2, model->core_radius2));
+}
+
+static bool is_distinct(const hw_spherical_model *model, const hw_spherical_model *parent) {
     hw_kd_box centre;
     memcpy(centre.low, parent->centre, sizeof centre.low);
     memcpy(centre.high, parent->centre, sizeof centre.high);
     hw_phase_offset gap = gap_to(model, &centre);
+    if (is_sheared(model, parent, gap.radius2)) return false;
     return (double)gap.radius2 * model->core_speed2 + (double)gap.speed2 * model->core_radius2 >=
            LEAST_SEPARATION2 * model->core_radius2 * model->core_speed2;
 }
@@ -135,7 +152,7 @@ static void award(const auction *self) {
     for (size_t i = 1; i < self->peaks->count; i++) {
         bidder *own = &self->bidders[i];
         candidates[i].parent = (uint32_t)atomic_load(&own->parent);
-        own->active = own->active && is_apart(&own->model, &self->bidders[candidates[i].parent].model);
+        own->active = own->active && is_distinct(&own->model, &self->bidders[candidates[i].parent].model);
     }
     for (size_t point = 0; point < self->tree->points.count; point++) {
         uint32_t winner = (uint32_t)atomic_load_explicit(&self->bids[point], memory_order_relaxed);
@@ -145,7 +162,7 @@ static void award(const auction *self) {
 }
 
 hw_status hw_assign_members(hw_assignment *assignment, const hw_kd_tree *tree, const hw_peaks *peaks,
-                            size_t fewest, bool unseen_mass, hw_compute compute, hw_error *error) {
+                            size_t fewest, double most_deepening, hw_compute compute, hw_error *error) {
     size_t count = tree->points.count;
     void *scratch;
     HW_TRY(hw_buffer_reserve(&assignment->runs, peaks->count, sizeof(hw_candidate), error));
@@ -155,7 +172,8 @@ hw_status hw_assign_members(hw_assignment *assignment, const hw_kd_tree *tree, c
                              error));
     assignment->candidates = memset(assignment->runs.data, 0, peaks->count * sizeof(hw_candidate));
     assignment->members = assignment->points.data;
-    auction self = {assignment, tree, peaks, fewest, unseen_mass, assignment->models.data, .bids = scratch};
+    auction self = {assignment,     tree, peaks, fewest, most_deepening, assignment->models.data,
+                    .bids = scratch};
     self.peak_at = memset(self.bids + count, 0, count * sizeof *self.peak_at);
     for (size_t i = 0; i < peaks->count; i++) {
         self.bidders[i] = (bidder){.active = true};

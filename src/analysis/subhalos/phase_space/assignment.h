@@ -21,7 +21,7 @@ typedef struct hw_assignment {
 
 /* Changes the peak of each point. A candidate needs `fewest` members. */
 hw_status hw_assign_members(hw_assignment *assignment, const hw_kd_tree *tree, const hw_peaks *peaks,
-                            size_t fewest, bool unseen_mass, hw_compute compute, hw_error *error);
+                            size_t fewest, double most_deepening, hw_compute compute, hw_error *error);
 void hw_assignment_free(hw_assignment *assignment);
 
 #endif

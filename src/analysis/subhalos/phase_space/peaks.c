@@ -6,10 +6,6 @@
 
 enum { LEAVES_PER_TASK = 32 };
 
-/* A point's spread goes as its density to the power -1/3, so this ratio of spreads is a density contrast of
- * 1.7 between a peak and its saddle. */
-static const float LEAST_CONTRAST = 1.2F;
-
 static const uint32_t NONE = UINT32_MAX;
 
 /* What drains to one local maximum. */
@@ -26,11 +22,12 @@ typedef struct watershed {
     const hw_kd_tree *tree;
     const hw_neighbour_kernels *kernels;
     hw_neighbours *neighbours;
-    float *spreads;
+    float *spreads; /* which go as the density to the power -1/3 */
     hw_keyed *order;
     uint32_t *basin_of;
     basin *basins;
-    size_t basin_count, fewest;
+    size_t basin_count;
+    hw_significance least;
 } watershed;
 
 static void find_neighbours(void *context, size_t task, int worker) {
@@ -67,7 +64,7 @@ static uint32_t owner_of(basin *basins, uint32_t at) {
 
 static bool stands_out(const watershed *self, const basin *region, float saddle) {
     return region->significant ||
-           (region->points >= self->fewest && saddle > LEAST_CONTRAST * region->spread);
+           (region->points >= self->least.points && saddle > self->least.contrast * region->spread);
 }
 
 static void meet(const watershed *self, uint32_t one, uint32_t other, float saddle) {
@@ -113,7 +110,7 @@ static size_t number_peaks(const watershed *self) {
     for (size_t i = 0; i < self->basin_count; i++)
         if (basins[i].points > basins[largest].points) largest = i;
     for (size_t i = 0; i < self->basin_count; i++)
-        basins[i].peak = i != largest && basins[i].points >= self->fewest ? (uint32_t)count++ : 0;
+        basins[i].peak = i != largest && basins[i].points >= self->least.points ? (uint32_t)count++ : 0;
     return count;
 }
 
@@ -129,14 +126,14 @@ static void describe_peaks(const watershed *self, hw_peaks *peaks) {
         uint32_t point = self->order[rank].value;
         const basin *own = &self->basins[self->basin_of[point]];
         hw_peak *peak = &peaks->of[peaks->peak_of[point] = own->peak];
-        if (own->points < self->fewest) continue;
+        if (own->points < self->least.points) continue;
         if (peak->points++ == 0) peak->densest = point;
         for (int axis = 0; axis < HW_PHASE_AXES && peak->points <= core_size(own->points); axis++)
             peak->centre[axis] += (fields[axis][point] - peak->centre[axis]) / (float)peak->points;
     }
 }
 
-hw_status hw_peaks_find(hw_peaks *peaks, const hw_kd_tree *tree, size_t fewest, hw_compute compute,
+hw_status hw_peaks_find(hw_peaks *peaks, const hw_kd_tree *tree, hw_significance least, hw_compute compute,
                         hw_error *error) {
     size_t count = tree->points.count;
     void *order;
@@ -153,7 +150,7 @@ hw_status hw_peaks_find(hw_peaks *peaks, const hw_kd_tree *tree, size_t fewest, 
                       order,
                       peaks->peak_of,
                       peaks->basins.data,
-                      .fewest = fewest};
+                      .least = least};
     hw_parallel_for(compute.workers, hw_divide_up(hw_kd_root(tree).end, LEAVES_PER_TASK), find_neighbours,
                     &self);
     hw_parallel_for(compute.workers, hw_divide_up(count, HW_CHUNK), smooth_spreads, &self);

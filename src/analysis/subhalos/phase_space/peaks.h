@@ -22,8 +22,14 @@ typedef struct hw_peaks {
     hw_buffer peaks, labels, neighbours, spreads, basins;
 } hw_peaks;
 
-/* There is always at least one. A peak needs `fewest` points above its saddle. */
-hw_status hw_peaks_find(hw_peaks *peaks, const hw_kd_tree *tree, size_t fewest, hw_compute compute,
+/* What a peak needs above its saddle. The contrast is the cube root of the ratio of their densities. */
+typedef struct hw_significance {
+    size_t points;
+    float contrast;
+} hw_significance;
+
+/* There is always at least one. */
+hw_status hw_peaks_find(hw_peaks *peaks, const hw_kd_tree *tree, hw_significance least, hw_compute compute,
                         hw_error *error);
 void hw_peaks_free(hw_peaks *peaks);
 

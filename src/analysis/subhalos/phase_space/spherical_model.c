@@ -15,7 +15,7 @@ static const double CORE_PER_ROOT = 4;
 static const float LEAST_SQUARE = 1e-20F;
 
 typedef struct shell_sums {
-    double count, mass, speed2, radius2, velocity[3];
+    double count, dark, mass, speed2, radius2, velocity[3];
 } shell_sums;
 
 /* log2, exact at each power of two and linear between them. */
@@ -40,6 +40,15 @@ hw_shell hw_spherical_model_at(const hw_spherical_model *model, float radius2) {
                       a.escape2 + across * (b.escape2 - a.escape2)};
 }
 
+float hw_spherical_model_mean_density(const hw_spherical_model *model, float radius2) {
+    float at = shell_coordinate(model, radius2) - 1;
+    at = HW_MIN(HW_MAX(at, 0), HW_SHELLS - 1);
+    int inner = HW_MIN((int)at, HW_SHELLS - 2);
+    float mass =
+        model->masses[inner] + (at - (float)inner) * (model->masses[inner + 1] - model->masses[inner]);
+    return mass / powf(fmaxf(radius2, LEAST_SQUARE), 1.5F);
+}
+
 /* Entry i sums the first i shells. Returns the mean softening. */
 static double sum_shells(const hw_spherical_model *model, const hw_kd_tree *tree, const uint32_t *members,
                          size_t count, shell_sums within[HW_SHELLS + 1]) {
@@ -51,6 +60,7 @@ static double sum_shells(const hw_spherical_model *model, const hw_kd_tree *tree
         int number = (int)shell_coordinate(model, offset.radius2);
         shell_sums *shell = &within[1 + HW_MIN(HW_MAX(number, 0), HW_SHELLS - 1)];
         shell->count++;
+        shell->dark += fields[HW_SAMPLE_DARK][*point];
         shell->mass += fields[HW_SAMPLE_MASS][*point];
         shell->speed2 += offset.speed2;
         shell->radius2 += offset.radius2;
@@ -60,6 +70,7 @@ static double sum_shells(const hw_spherical_model *model, const hw_kd_tree *tree
     }
     for (int i = 1; i <= HW_SHELLS; i++) {
         within[i].count += within[i - 1].count;
+        within[i].dark += within[i - 1].dark;
         within[i].mass += within[i - 1].mass;
         within[i].speed2 += within[i - 1].speed2;
         within[i].radius2 += within[i - 1].radius2;
@@ -114,7 +125,7 @@ static double fit_escape_speeds(hw_spherical_model *model, const shell_sums *wit
 }
 
 void hw_spherical_model_fit(hw_spherical_model *model, const hw_kd_tree *tree, const uint32_t *members,
-                            size_t count, bool unseen_mass) {
+                            size_t count, double most_deepening) {
     float furthest2 = LEAST_SQUARE;
     for (size_t i = 0; i < count; i++) {
         float radius2 = hw_offset_from(model, tree, members[i]).radius2;
@@ -129,10 +140,14 @@ void hw_spherical_model_fit(hw_spherical_model *model, const hw_kd_tree *tree, c
     model->mass = (float)within[HW_SHELLS].mass;
     model->core_radius2 = (float)(core->radius2 / core->count);
     model->core_speed2 = (float)(core->speed2 / core->count);
+    model->core_dark_share = (float)(core->dark / core->count);
+    model->dark_share = (float)(within[HW_SHELLS].dark / (double)count);
+    for (int i = 0; i < HW_SHELLS; i++) model->masses[i] = (float)within[i + 1].mass;
+    model->core_density = hw_spherical_model_mean_density(model, model->core_radius2);
     fit_densities(model, within);
     double escape2 = fit_escape_speeds(model, within, softening, tree->time, inner);
-    for (int i = 0; unseen_mass && i < HW_SHELLS; i++)
-        model->shells[i].escape2 *= (float)hw_unseen_mass_factor(model->core_speed2, escape2);
+    for (int i = 0; most_deepening > 1 && i < HW_SHELLS; i++)
+        model->shells[i].escape2 *= (float)hw_unseen_mass_factor(model->core_speed2, escape2, most_deepening);
     for (int axis = 0; axis < 3; axis++)
         model->centre[HW_SAMPLE_VELOCITY + axis] = (float)(core->velocity[axis] / core->count);
 }

@@ -19,18 +19,24 @@ typedef struct hw_shell {
 typedef struct hw_spherical_model {
     float centre[HW_PHASE_AXES];
     float mass;
-    float reach2;                    /* the squared radius that it can take members from */
-    float core_radius2, core_speed2; /* the mean squares of its innermost members */
-    int first_exponent;              /* of the squared radius at the inner edge of the first shell */
+    float reach2;                      /* the squared radius that it can take members from */
+    float core_radius2, core_speed2;   /* the mean squares of its innermost members */
+    float core_density;                /* the mean density within that radius */
+    float dark_share, core_dark_share; /* of its members and of those, by count */
+    int first_exponent;                /* of the squared radius at the inner edge of the first shell */
     hw_shell shells[HW_SHELLS];
+    float masses[HW_SHELLS]; /* out to the end of each shell */
 } hw_spherical_model;
 
 /* Fits all but the centre's position to at least one of the tree's points. */
 void hw_spherical_model_fit(hw_spherical_model *model, const hw_kd_tree *tree, const uint32_t *members,
-                            size_t count, bool unseen_mass);
+                            size_t count, double most_deepening);
 
 /* The values at a squared radius, interpolated between shells. */
 hw_shell hw_spherical_model_at(const hw_spherical_model *model, float radius2);
+
+/* The mass within a squared radius, over the cube of that radius. */
+float hw_spherical_model_mean_density(const hw_spherical_model *model, float radius2);
 
 typedef struct hw_phase_offset {
     float radius2, speed2;
