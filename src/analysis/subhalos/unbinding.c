@@ -7,7 +7,7 @@
 /* A round removes at most a quarter of the particles, since the frame may still be far off. Until a round
  * removes under a tenth, the frame is that of the deepest particles, so that a stream cannot drag it away
  * from a core. A round that removes under a thousandth is the last. */
-enum { MOST_REMOVED_ONE_IN = 4, SETTLED_ONE_IN = 10, CONVERGED_ONE_IN = 1000 };
+enum { MOST_REMOVED_ONE_IN = 4, SETTLED_ONE_IN = 10, CONVERGED_ONE_IN = 1000, FRAME_REFINEMENTS = 2 };
 
 typedef struct unbinder {
     hw_sample sample;
@@ -32,11 +32,15 @@ typedef struct unbinding {
     double most_deepening;
 } unbinding;
 
-static void find_frame(const unbinding *self, bool of_core, float velocity[3]) {
+/* Whose mean velocity the energies are measured from. */
+typedef enum frame_kind { OF_ALL, OF_CORE, OF_BOUND_CORE } frame_kind;
+
+static void find_frame(const unbinding *self, frame_kind kind, float velocity[3]) {
     float *const *fields = self->sample->fields;
-    float deepest = of_core ? hw_greatest_size(self->phi, NULL, self->count) : 0;
+    float deepest = kind != OF_ALL ? hw_greatest_size(self->phi, NULL, self->count) : 0;
     double momentum[3] = {0}, total = 0;
     for (size_t i = 0; i < self->count; i++) {
+        if (kind == OF_BOUND_CORE && self->energy[i] >= 0) continue;
         float depth = deepest > 0 ? self->phi[i] / deepest : 1;
         double weight = fields[HW_SAMPLE_MASS][i] * depth * depth * depth * depth;
         total += weight;
@@ -58,9 +62,9 @@ static float deepening(const unbinding *self) {
 }
 
 /* Returns how many are unbound. */
-static size_t find_energies(const unbinding *self, bool of_core) {
+static size_t find_energies(const unbinding *self, frame_kind kind) {
     float *const *velocities = self->sample->fields + HW_SAMPLE_VELOCITY, frame[3];
-    find_frame(self, of_core, frame);
+    find_frame(self, kind, frame);
     for (size_t i = 0; i < self->count; i++) {
         float x = velocities[0][i] - frame[0], y = velocities[1][i] - frame[1],
               z = velocities[2][i] - frame[2];
@@ -137,13 +141,15 @@ hw_status hw_unbind(hw_workspace *workspace, const hw_binding *binding, hw_membe
     for (size_t before = 0; self.count >= fewest;) {
         HW_TRY(hw_sample_phi(workspace, self.sample, self.count, before, phi, error));
         before = self.count;
-        size_t unbound = find_energies(&self, !settled);
-        if (!settled && unbound <= before / SETTLED_ONE_IN) {
-            settled = true;
-            unbound = find_energies(&self, false);
-        }
+        size_t unbound = find_energies(&self, settled ? OF_ALL : OF_CORE);
+        /* What is removed never returns, so fast intruders are first left out of the frame. */
+        for (int i = 0; i < FRAME_REFINEMENTS && unbound > before / SETTLED_ONE_IN && unbound < before; i++)
+            unbound = find_energies(&self, OF_BOUND_CORE);
+        bool in_own_frame = settled || unbound == 0;
+        if (!settled && unbound == 0) unbound = find_energies(&self, OF_ALL);
+        settled = unbound <= before / SETTLED_ONE_IN;
         remove_from(&self, unbound > before / MOST_REMOVED_ONE_IN ? fmaxf(upper_quartile(&self), 0) : 0);
-        if (settled && unbound <= before / CONVERGED_ONE_IN) break;
+        if (in_own_frame && unbound <= before / CONVERGED_ONE_IN) break;
     }
     if (self.count >= fewest) *bound = order_by_energy(&self);
     return HW_OK;
