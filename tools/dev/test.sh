@@ -10,7 +10,7 @@ test_scripts() {
     configure_preset develop
     quietly cmake --build build-develop --target halowell
     if [[ $1 == web ]]; then
-        install chromium
+        install chromium firefox-esr xvfb libegl1 libgl1-mesa-dri
         build_web
     else
         build_package

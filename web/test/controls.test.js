@@ -51,7 +51,9 @@ test("the drawer counts and sorts the galaxies, and changes the view", () =>
     );
 
     for (const coloring of ["motion", "galaxy"])
-      await expectChange(page, () => page.getByLabel("Colour by").selectOption(coloring));
+      await expectChange(page, () =>
+        page.getByRole("combobox", { name: "Colour by" }).selectOption(coloring),
+      );
     await expectChange(page, () => page.getByLabel("Show the scaffold").check());
   }));
 

@@ -4,6 +4,7 @@ import test, { after } from "node:test";
 
 import { launch, SCREENS } from "./browser.js";
 import {
+  colorsOf,
   differenceOf,
   drag,
   expectInAddress,
@@ -13,7 +14,6 @@ import {
   halowell,
   middleOf,
   openDrawer,
-  pointsOf,
   queryOf,
   RECIPE,
   settle,
@@ -28,7 +28,12 @@ after(() => browser.close());
 const grown = universeAt(RECIPE, 0.7);
 const labelsOf = (status) =>
   grown.galaxies.filter((row) => row.status === status).map(({ id }) => halowell.label(id));
-const isLime = ([red, green, blue]) => green > 0.3 && green > 1.1 * red && green > 1.4 * blue;
+
+async function greensOf(page) {
+  await settle(page);
+  const clip = await page.locator("#clear").boundingBox();
+  return (await colorsOf(page, await page.screenshot({ clip }), 96)).map(([, green, blue]) => green - blue);
+}
 
 for (const screen of Object.keys(SCREENS)) {
   test(`${screen}: a first visit has an opening, which can be skipped for good`, () =>
@@ -47,9 +52,9 @@ for (const screen of Object.keys(SCREENS)) {
     browser.share(screen, GROWN, async (page) => {
       assert.match(await page.innerText("#key"), /dense matter.*galaxy.*stream.*tail.*well/s);
       await openDrawer(page);
-      await page.getByLabel("Colour by").selectOption("motion");
+      await page.getByRole("combobox", { name: "Colour by" }).selectOption("motion");
       assert.match(await page.innerText("#key"), /which way it moves.*slow to fast/s);
-      await page.getByLabel("Colour by").selectOption("galaxy");
+      await page.getByRole("combobox", { name: "Colour by" }).selectOption("galaxy");
       await page.getByLabel("Show the scaffold").check();
       assert.match(await page.innerText("#key"), /each galaxy.*in no galaxy.*scaffold/s);
       assert.ok(await page.isVisible("#key"));
@@ -121,9 +126,10 @@ for (const screen of Object.keys(SCREENS)) {
         assert.deepEqual((await listed()).sort(), labelsOf(status).sort());
       }
 
-      const before = (await pointsOf(page, isLime)).length;
+      const before = await greensOf(page);
       await page.getByLabel("Mark satellites").check();
-      assert.ok((await pointsOf(page, isLime)).length > before + 20, "satellites have green rings");
+      const greener = (await greensOf(page)).filter((green, i) => green > before[i] + 0.1).length;
+      assert.ok(greener > 20, `satellites have green rings, not ${greener} points of them`);
       const sky = await skyOf(page);
       await page.getByLabel("Mark empty wells").check();
       assert.ok(differenceOf(sky, await skyOf(page)) > 0.002, "empty wells have rings");

@@ -178,7 +178,7 @@ for (const screen of Object.keys(SCREENS)) {
   test(`${screen}: after a reload, or leaving and coming Back, the controls and the sky are as they were`, () =>
     share({ moment: 0.05 }, async (page) => {
       await openDrawer(page);
-      await page.getByLabel("Colour by").selectOption("motion");
+      await page.getByRole("combobox", { name: "Colour by" }).selectOption("motion");
       await page.getByLabel("Speed").selectOption("4");
       await page.getByLabel("Show the scaffold").check();
       await page.getByLabel("Quiet notices").check();
