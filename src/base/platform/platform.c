@@ -121,6 +121,7 @@ unsigned hw_fork_count(void) {
 
 #if defined(__linux__) && !defined(__EMSCRIPTEN__)
 #define ON_LINUX
+#include <malloc.h>
 #endif
 
 static hw_cgroup_limits limits = {INFINITY, INFINITY};
@@ -179,11 +180,12 @@ double hw_seconds(void) {
     return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
 }
 
+enum { HUGE_PAGE = 2 << 20 };
+
 /* Large blocks get huge pages, since first touches of small ones would take longer than most passes over
  * them. */
 void *hw_system_allocate(size_t bytes, size_t alignment) {
 #ifdef ON_LINUX
-    enum { HUGE_PAGE = 2 << 20 };
     if (bytes >= HUGE_PAGE) alignment = HUGE_PAGE;
 #endif
     void *block = NULL;
@@ -195,7 +197,13 @@ void *hw_system_allocate(size_t bytes, size_t alignment) {
     return block;
 }
 
+/* glibc keeps the pages of freed blocks of up to 32 MB, and they would add to the peak of a job's next part.
+ */
 void hw_system_free(void *block) {
+#ifdef ON_LINUX
+    if ((uintptr_t)block % HUGE_PAGE == 0)
+        madvise(block, malloc_usable_size(block) / HUGE_PAGE * HUGE_PAGE, MADV_DONTNEED);
+#endif
     free(block);
 }
 
