@@ -20,6 +20,9 @@ const command_help COMMANDS[COMMAND_COUNT] = {
     [SUBHALOS] = {"subhalos", "subhalos FILE [OPTION...]", "find bound subhalos and their galaxies",
                   "  halowell subhalos snapshot.hdf5 --out subhalos.csv --members members.csv\n"
                   "  halowell subhalos snapshot.hdf5 --mass-function stellar.csv\n"},
+    [TREES] = {"trees", "trees SNAPSHOT... --out DIR [OPTION...]",
+               "follow subhalos through snapshots, for merger trees",
+               "  halowell trees output/snapshot_*.hdf5 --out trees\n"},
     [POWER] = {"power", "power FILE --out power.csv [OPTION...]", "measure the matter power spectrum",
                "  halowell power snapshot.hdf5 --out power.csv\n"},
     [FORCES] = {"forces", "forces FILE --out accel.csv [OPTION...]", "write each particle's acceleration",
@@ -35,7 +38,12 @@ const command_help COMMANDS[COMMAND_COUNT] = {
     [INFO] = {"info", "info FILE [OPTION...]", "say what a file holds", "  halowell info snapshot.hdf5\n"},
 };
 
-enum { WITH_GRAVITY = IN(RUN) | IN(FORCES), WITH_LINKING = IN(HALOS) | IN(SUBHALOS), MOST_SNAPSHOTS = 1000 };
+enum {
+    WITH_GRAVITY = IN(RUN) | IN(FORCES),
+    WITH_UNBINDING = IN(SUBHALOS) | IN(TREES),
+    WITH_LINKING = IN(HALOS) | WITH_UNBINDING,
+    MOST_SNAPSHOTS = 1000
+};
 
 #define COLORINGS "density|motion|galaxy"
 #define MASSES_BY_KIND "dark_mass|gas_mass|star_mass|black_hole_mass"
@@ -57,6 +65,7 @@ const option OPTIONS[] = {
      .help = "write the halos to this .csv or .ecsv table"},
     {"out", "PATH", IN(SUBHALOS), VALUE_TABLE, FIELD(subhalos.output),
      .help = "write the subhalos to this .csv or .ecsv table"},
+    {"out", "PATH", IN(TREES), VALUE_OUTPUT, FIELD(trees.folder), .help = "the folder for the results"},
     {"out", "PATH", IN(POWER), VALUE_TABLE, FIELD(power.output), .help = "the .csv or .ecsv table to write"},
     {"out", "PATH", IN(FORCES), VALUE_TABLE, FIELD(forces.output), .help = "the table to write"},
     {"out", "PATH", IN(RENDER), VALUE_PICTURE, FIELD(render.output), .help = "the PNG picture to write"},
@@ -106,6 +115,9 @@ const option OPTIONS[] = {
      .length = FIELD(run.redshift_count)},
     {"checkpoint", "SECONDS", IN(RUN), VALUE_NOT_NEGATIVE, FIELD(run.checkpoint),
      .help = "save resume.hdf5 this often; 0: never (60, or 50 times what saving takes)"},
+    {"moments", "N", IN(RUN), VALUE_WHOLE, FIELD(run.moments),
+     .help = "under a cosmology, track subhalos this many times from z = 9 to 0, for merger trees; 0: never "
+             "(64)"},
     {"frames", "N", IN(RUN), VALUE_COUNT, FIELD(run.frames),
      .help = "also draw this many numbered pictures, for a film"},
     {"color", "BY", IN(RUN), VALUE_CHOICE, FIELD(run.color),
@@ -151,9 +163,9 @@ const option OPTIONS[] = {
     {"mass", "COLUMN", IN(HALOS), VALUE_CHOICE, FIELD(halos.mass),
      .help = "the mass that that counts, such as m200c or mvir (the group's)",
      .choices = "mass|m200c|m200m|m500c|mvir|" MASSES_BY_KIND},
-    {"softening", "EPS", IN(SUBHALOS), VALUE_POSITIVE, FIELD(subhalos.def.softening),
+    {"softening", "EPS", WITH_UNBINDING, VALUE_POSITIVE, FIELD(subhalos.def.softening),
      .help = "for the binding energies (each particle's own, or from their spacing)", .group = "Unbinding"},
-    {"min-bound", "N", IN(SUBHALOS), VALUE_COUNT, FIELD(subhalos.def.min_bound),
+    {"min-bound", "N", WITH_UNBINDING, VALUE_COUNT, FIELD(subhalos.def.min_bound),
      .help = "the fewest particles in a subhalo (20)", .group = "Unbinding"},
     {"members", "FILE", IN(SUBHALOS), VALUE_TABLE, FIELD(subhalos.members),
      .help = "write each particle's subhalo to this table"},
@@ -164,6 +176,10 @@ const option OPTIONS[] = {
     {"mass", "COLUMN", IN(SUBHALOS), VALUE_CHOICE, FIELD(subhalos.mass),
      .help = "the mass that that counts (star_mass, or without stars the bound mass)",
      .choices = "mass|star_mass_30kpc|" MASSES_BY_KIND},
+
+    /* trees */
+    {"overwrite", NULL, IN(TREES), VALUE_NONE, FIELD(trees.overwrite),
+     .help = "replace earlier trees and catalogues there"},
 
     /* power */
     {"mesh", "N", IN(POWER), VALUE_COUNT, FIELD(power.mesh),

@@ -10,6 +10,7 @@ typedef enum command {
     INDEX,
     HALOS,
     SUBHALOS,
+    TREES,
     POWER,
     FORCES,
     RENDER,
@@ -35,11 +36,12 @@ typedef struct request {
     bool help, json, progress;
     hw_job job;
     hw_gravity_options gravity; /* for `run` and `forces` alike */
-    hw_halos_def linking;       /* for `halos` and `subhalos` alike */
+    hw_halos_def linking;       /* for `halos`, `subhalos` and `trees` alike */
     hw_run_job run;
     hw_index_job index;
     hw_halos_job halos;
     hw_subhalos_job subhalos;
+    hw_trees_job trees; /* it takes its definition from `subhalos` */
     hw_power_job power;
     hw_forces_job forces;
     hw_render_job render;
@@ -49,7 +51,8 @@ typedef struct request {
     size_t output_count;
 
     /* The memory that the pointers above point into. */
-    char *file;
+    char **files; /* the words that are no options */
+    size_t file_count;
     struct given_value *given; /* one for each row of the table */
 } request;
 

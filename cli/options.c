@@ -65,7 +65,12 @@ static hw_status collect(request *asked, poptContext context, hw_error *error) {
         poptPrintHelp(context, stdout, 0);
         printf("\nFor example:\n%s", about->examples);
     }
-    if (asked->command != RUN && poptPeekArg(context)) asked->file = strdup(poptGetArg(context));
+    size_t most_files = asked->command == TREES ? SIZE_MAX : asked->command != RUN;
+    while (asked->file_count < most_files && poptPeekArg(context)) {
+        char *file = strdup(poptGetArg(context));
+        if (!file) return HW_FAIL(error, HW_NO_MEMORY, "out of memory");
+        asked->files[asked->file_count++] = file;
+    }
     if (asked->help || !poptPeekArg(context)) return HW_OK;
     return HW_FAIL(error, HW_BAD_USAGE, "'%s' is not expected here; the form is `halowell %s`",
                    poptPeekArg(context), about->usage);
@@ -92,12 +97,13 @@ static hw_status list_output(request *asked, const option *row, const char *path
 }
 
 static hw_status check_together(const request *asked, hw_error *error) {
-    if (hw_is_dash(asked->file) && hw_is_dash(asked->index.wells))
+    if (hw_is_dash(asked->job.input) && hw_is_dash(asked->index.wells))
         return HW_FAIL(error, HW_BAD_USAGE, "standard input can be FILE or --wells, not both");
     if (text_of(asked, "field") && text_of(asked, "box"))
         return HW_FAIL(error, HW_BAD_USAGE, "give --field for cells or --box for physical units, not both");
-    if (hw_is_dash(asked->run.folder))
-        return HW_FAIL(error, HW_BAD_USAGE, "a run's --out is a folder, so it cannot be -");
+    if (hw_is_dash(asked->run.folder) || hw_is_dash(asked->trees.folder))
+        return HW_FAIL(error, HW_BAD_USAGE, "%s's --out is a folder, so it cannot be -",
+                       asked->command == RUN ? "a run" : "this command");
     return HW_OK;
 }
 
@@ -107,11 +113,14 @@ hw_status request_parse(request *asked, int argc, const char **argv, hw_error *e
         asked->command++;
     if (asked->command == COMMAND_COUNT) return refuse_command(argv[0], error);
     asked->given = calloc(OPTION_COUNT, sizeof *asked->given);
-    if (!asked->given) return HW_FAIL(error, HW_NO_MEMORY, "out of memory");
+    asked->files = calloc((size_t)argc, sizeof *asked->files);
+    if (!asked->given || !asked->files) return HW_FAIL(error, HW_NO_MEMORY, "out of memory");
     HW_TRY(read_words(asked, argc, argv, error));
     if (asked->help) return HW_OK;
 
-    asked->job.input = asked->file;
+    if (asked->command != TREES) asked->job.input = asked->files[0];
+    asked->trees.snapshots = (const char *const *)asked->files;
+    asked->trees.snapshot_count = asked->file_count;
     for (size_t i = 0; i < OPTION_COUNT; i++) {
         if (!asked->given[i].text) continue;
         HW_TRY(list_output(asked, &OPTIONS[i], asked->given[i].text, error));
@@ -121,6 +130,7 @@ hw_status request_parse(request *asked, int argc, const char **argv, hw_error *e
     asked->job.physical = text_of(asked, "box");
     asked->run.gravity = asked->forces.gravity = asked->gravity;
     asked->halos.def = asked->subhalos.def.halos = asked->linking;
+    asked->trees.def = asked->subhalos.def;
     return check_together(asked, error);
 }
 
@@ -131,6 +141,7 @@ hw_status request_do(const request *asked, hw_report *report, hw_error *error) {
     case INDEX: return hw_job_index(job, &asked->index, report, error);
     case HALOS: return hw_job_halos(job, &asked->halos, report, error);
     case SUBHALOS: return hw_job_subhalos(job, &asked->subhalos, report, error);
+    case TREES: return hw_job_trees(job, &asked->trees, report, error);
     case POWER: return hw_job_power(job, &asked->power, report, error);
     case FORCES: return hw_job_forces(job, &asked->forces, report, error);
     case RENDER: return hw_job_render(job, &asked->render, report, error);
@@ -145,5 +156,6 @@ void request_free(request *asked) {
         free(asked->given[i].list);
     }
     free(asked->given);
-    free(asked->file);
+    for (size_t i = 0; i < asked->file_count; i++) free(asked->files[i]);
+    free((void *)asked->files);
 }

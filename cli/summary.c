@@ -102,6 +102,11 @@ static void print_subhalos(const hw_report *report) {
     print_knee(report, subhalos->knee);
 }
 
+static void print_trees(const hw_tree_counts *trees) {
+    printf("trees      %" PRIu64 ", of %" PRIu64 " tracks over %" PRIu64 " moments\n", trees->trees,
+           trees->tracks, trees->moments);
+}
+
 static void print_power(const hw_power *power) {
     printf("power      %zu bins from k = %.3g to %.3g, on a mesh of %d; shot noise %.3g, %s; the particles "
            "resolve up to k = %.3g\n",
@@ -140,10 +145,16 @@ static void print_gravity(const hw_report *report) {
 
 static void print_outputs(const request *asked, const hw_report *report) {
     if (asked->command == RUN) {
-        printf("wrote      final.hdf5, final.png%s%s%s%s in %s\n", report->has_index ? ", galaxies.csv" : "",
-               report->has_halos ? ", halos.csv, power.csv" : "",
+        printf("wrote      final.hdf5, final.png%s%s%s%s%s in %s\n",
+               report->has_index ? ", galaxies.csv" : "", report->has_halos ? ", halos.csv, power.csv" : "",
+               report->has_trees ? ", subhalos.csv, trees.hdf5" : "",
                report->expanding && !is_cosmological(report) ? ", events.csv" : "",
                report->has_energy ? ", log.csv" : "", asked->output);
+        return;
+    }
+    if (asked->command == TREES) {
+        printf("wrote      trees.hdf5, subhalos.csv, halos.csv and each snapshot's catalogues in %s\n",
+               asked->output);
         return;
     }
     for (size_t i = 0; i < asked->output_count; i++) printf("wrote      %s\n", asked->outputs[i]);
@@ -165,10 +176,12 @@ void print_summary(const request *asked, const hw_report *report) {
         printf("units      length: %s; mass: %s; velocity: %s\n", known(report->unit_names[0]),
                known(report->unit_names[1]), known(report->unit_names[2]));
     print_gravitational_constant(asked, report);
-    if (asked->command == INFO || asked->command == RUN) print_moment(asked, report);
+    if (asked->command == INFO || asked->command == RUN || asked->command == TREES)
+        print_moment(asked, report);
     if (report->has_gravity) print_gravity(report);
     if (report->has_halos) print_halos(report);
     if (report->has_subhalos) print_subhalos(report);
+    if (report->has_trees) print_trees(&report->trees);
     if (report->has_power) print_power(&report->power);
     if (report->has_index) print_index(report);
     if (report->counted_mass > HW_TOTAL_MASS)

@@ -90,6 +90,12 @@ static void add_subhalos(json_t *root, const hw_subhalos *subhalos) {
                                            subhalos->dwarf_line));
 }
 
+static void add_trees(json_t *root, const hw_tree_counts *trees) {
+    set(root, "trees",
+        json_pack("{so,so,so,so}", "count", whole(trees->trees), "moments", whole(trees->moments), "tracks",
+                  whole(trees->tracks), "nodes", whole(trees->nodes)));
+}
+
 static void add_index(json_t *root, const hw_catalogue *index) {
     set(root, "bodies", kind_list(index->def.bodies));
     json_object_update_new(root, json_pack("{sf,sf,sf,sf}", "knee", index->knee, "reach", index->def.reach,
@@ -127,6 +133,7 @@ char *summary_as_json(const request *asked, const hw_report *report) {
     if (report->has_gravity) add_gravity(root, report);
     add_measures(root, report);
     if (report->has_subhalos) add_subhalos(root, &report->subhalos);
+    if (report->has_trees) add_trees(root, &report->trees);
     if (report->has_index) add_index(root, &report->index);
     json_object_update_new(root, json_pack("{si,ss,s{sf,sf}}", "threads", world->def.threads, "simd",
                                            world->simd, "seconds", "compute", report->compute_seconds,

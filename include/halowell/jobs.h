@@ -4,6 +4,7 @@
 #define HALOWELL_JOBS_H
 
 #include "halowell/halowell.h"
+#include "halowell/tracks.h"
 
 #ifdef __cplusplus
 extern "C" {
@@ -46,6 +47,10 @@ typedef struct hw_gravity_options {
 
 enum { HW_NAME_SIZE = 32, HW_PATH_SIZE = 4096, HW_MOST_NOTES = 64 };
 
+typedef struct hw_tree_counts {
+    uint64_t moments, tracks, trees, nodes;
+} hw_tree_counts;
+
 typedef struct hw_report {
     const char *format;               /* of the input, if there was one */
     int files;                        /* that it is made of */
@@ -74,6 +79,8 @@ typedef struct hw_report {
     bool has_subhalos;
     hw_subhalos subhalos;            /* without its arrays */
     hw_mass_definition counted_mass; /* by the mass function, if one was written */
+    bool has_trees;
+    hw_tree_counts trees;
 } hw_report;
 
 /* For the preset lcdm. The job's size is its box, in Mpc/h. */
@@ -108,6 +115,7 @@ typedef struct hw_run_job {
     int frames;               /* pictures at even moments, from the start to the end */
     const char *color;        /* of those, and of the final picture */
     const double *checkpoint; /* seconds of wall time between checkpoints. NULL: the default; 0: none */
+    const uint64_t *moments;  /* at which to follow subhalos, from z = 9 to 0. NULL: 64; 0: none */
 } hw_run_job;
 
 typedef struct hw_index_job {
@@ -136,6 +144,15 @@ typedef struct hw_subhalos_job {
     const char *mass;  /* that that counts, such as "star_mass" */
     const char *halos; /* the table of the halos that they are in */
 } hw_subhalos_job;
+
+/* The job itself has no input. */
+typedef struct hw_trees_job {
+    const char *const *snapshots; /* in any order */
+    size_t snapshot_count;
+    hw_subhalos_def def;
+    const char *folder;
+    bool overwrite;
+} hw_trees_job;
 
 typedef struct hw_power_job {
     const char *output;
@@ -172,6 +189,8 @@ HW_API hw_status hw_job_halos(const hw_job *job, const hw_halos_job *halos, hw_r
                               hw_error *error);
 HW_API hw_status hw_job_subhalos(const hw_job *job, const hw_subhalos_job *subhalos, hw_report *report,
                                  hw_error *error);
+HW_API hw_status hw_job_trees(const hw_job *job, const hw_trees_job *trees, hw_report *report,
+                              hw_error *error);
 HW_API hw_status hw_job_power(const hw_job *job, const hw_power_job *power, hw_report *report,
                               hw_error *error);
 HW_API hw_status hw_job_forces(const hw_job *job, const hw_forces_job *forces, hw_report *report,
@@ -205,6 +224,28 @@ HW_API hw_status hw_kind_from_name(const char *name, hw_kind *kind, hw_error *er
 
 /* Reads a list of kinds such as "star,gas". */
 HW_API hw_status hw_kinds_parse(const char *list, hw_kinds *kinds, hw_error *error);
+
+/* ---- Files of merger trees ---- */
+
+/* As the trees.hdf5 of docs/merger-trees.md, which appears whole or not at all. It calls hw_tracker_trees. */
+HW_API hw_status hw_trees_write(hw_tracker *tracker, const char *path, hw_error *error);
+
+typedef struct hw_stored_trees {
+    hw_tracker_info info; /* with the file's units, and only Omega_m, Omega_Lambda and h of the cosmology */
+    hw_merger_trees trees;
+} hw_stored_trees;
+
+/* Reads such a file, and checks every link. The trees are the caller's to destroy. */
+HW_API hw_status hw_trees_read(const char *path, hw_stored_trees **trees, hw_error *error);
+HW_API void hw_trees_destroy(hw_stored_trees *trees);
+
+typedef struct hw_tree_units {
+    char names[3][HW_NAME_SIZE];                      /* as in hw_report */
+    hw_unit length, mass, velocity, angular_momentum; /* as hw_world_unit gives them */
+} hw_tree_units;
+
+/* Of the nodes of a tracker or a file. */
+HW_API hw_tree_units hw_trees_units(const hw_tracker_info *info);
 
 #ifdef __cplusplus
 }

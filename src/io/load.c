@@ -9,14 +9,14 @@
 #include "io/snapshot/reader.h"
 #include "io/table/reader.h"
 
-static const hw_snapshot_file_calls *calls_for(const char *path) {
+const hw_snapshot_file_calls *hw_snapshot_calls_for(const char *path) {
     if (hw_file_size(path) == 0) return NULL;
     if (hw_is_gadget_binary(path)) return &HW_BINARY_FILE;
     return hw_h5_is_hdf5(path) ? &HW_HDF5_FILE : NULL;
 }
 
 bool hw_is_snapshot(const char *path) {
-    return calls_for(path) != NULL || hw_is_saved_world(path);
+    return hw_snapshot_calls_for(path) != NULL || hw_is_saved_world(path);
 }
 
 static hw_status read_table(hw_loading *loading, hw_error *error) {
@@ -36,7 +36,7 @@ static hw_status read_table(hw_loading *loading, hw_error *error) {
 static hw_status read_any(hw_loading *loading, hw_saved_run *saved, bool *resumed, hw_error *error) {
     hw_series_find(&loading->series, loading->job->input);
     const char *path = loading->series.given;
-    const hw_snapshot_file_calls *calls = calls_for(path);
+    const hw_snapshot_file_calls *calls = hw_snapshot_calls_for(path);
     if (!calls && !hw_is_saved_world(path)) return read_table(loading, error);
     if (loading->job->columns)
         return HW_FAIL(error, HW_BAD_USAGE, "--columns is for tables, and this is a snapshot");

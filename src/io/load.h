@@ -5,6 +5,9 @@
 #include "io/loading.h"
 #include "io/snapshot/own/saved_run.h"
 
+/* How to read that snapshot file, by its contents; NULL if it is none. */
+const struct hw_snapshot_file_calls *hw_snapshot_calls_for(const char *path);
+
 /* Or a saved world, by its contents. A pipe can be read only once, so it is taken to be a table. */
 bool hw_is_snapshot(const char *path);
 

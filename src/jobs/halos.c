@@ -6,16 +6,6 @@
 
 enum { CATALOGUE, MEMBERS, MASS_FUNCTION, HOSTS };
 
-static hw_status check_linking(const hw_halos_def *def, const char *mass_function, hw_error *error) {
-    if (def->bodies & ~(hw_kinds)HW_BODIES)
-        return HW_FAIL(error, HW_BAD_USAGE, "--bodies can name only star, gas, dark and diffuse");
-    if (def->link != 0 && def->link_length != 0)
-        return HW_FAIL(error, HW_BAD_USAGE, "give --link in mean spacings or --link-length, not both");
-    if (def->volume != 0 && def->link_length != 0 && !mass_function)
-        return HW_FAIL(error, HW_BAD_USAGE, "with --link-length, --volume applies only to --mass-function");
-    return HW_OK;
-}
-
 static hw_status choose_mass(const char *name, const char *mass_function, hw_mass_definition *mass,
                              hw_error *error) {
     if (!name) return HW_OK;
@@ -32,7 +22,7 @@ static hw_status choose_mass(const char *name, const char *mass_function, hw_mas
 static hw_status find_halos(hw_context *context, const hw_halos_job *halos, hw_error *error) {
     const hw_halos_def *def = &halos->def;
     hw_mass_function_def counted = {.of_halos = true, .volume = def->volume};
-    HW_TRY(check_linking(def, halos->mass_function, error));
+    HW_TRY(hw_check_linking(def, halos->mass_function, error));
     HW_TRY(choose_mass(halos->mass, halos->mass_function, &counted.mass, error));
     if (def->groups_only && counted.mass > HW_TOTAL_MASS)
         return HW_FAIL(error, HW_BAD_USAGE, "--groups-only leaves out %s", halos->mass);
@@ -72,18 +62,11 @@ static hw_status report_hosts(hw_context *context, hw_error *error) {
     return hw_context_halos(context, &def, &context->outputs[HOSTS], error);
 }
 
-/* Whether G could be 1 only because nobody said what the numbers are in. */
-static bool may_lack_units(const hw_context *context) {
-    const hw_loading *loading = &context->loading;
-    return !context->job->units &&
-           (loading->assumed_units || (loading->format && strcmp(loading->format, "table") == 0));
-}
-
 static hw_status find_subhalos(hw_context *context, const hw_subhalos_job *subhalos, hw_error *error) {
     const hw_subhalos_def *def = &subhalos->def;
     hw_output *outputs = context->outputs;
     hw_mass_function_def counted = {.of_subhalos = true, .volume = def->halos.volume};
-    HW_TRY(check_linking(&def->halos, subhalos->mass_function, error));
+    HW_TRY(hw_check_linking(&def->halos, subhalos->mass_function, error));
     HW_TRY(choose_mass(subhalos->mass, subhalos->mass_function, &counted.mass, error));
     HW_TRY(hw_context_open(context, CATALOGUE, subhalos->output, error));
     HW_TRY(hw_context_open(context, MEMBERS, subhalos->members, error));
@@ -95,7 +78,7 @@ static hw_status find_subhalos(hw_context *context, const hw_subhalos_job *subha
     hw_world *world = context->loading.world;
     hw_subhalos found;
     hw_context_compute(context);
-    hw_status status = may_lack_units(context) ? hw_world_check_gravity(world, &def->halos, error) : HW_OK;
+    hw_status status = hw_context_check_gravity(context, &def->halos, error);
     if (status == HW_OK) status = hw_subhalos_find(world, def, &found, error);
     HW_TRY(hw_error_at(error, hw_context_pause(context, status), "%s", context->job->input));
     hw_context_report_subhalos(context, found);

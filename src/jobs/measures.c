@@ -3,6 +3,27 @@
 #include "io/results/halo_writer.h"
 #include "io/results/table_writer.h"
 
+hw_status hw_check_linking(const hw_halos_def *def, const char *mass_function, hw_error *error) {
+    if (def->bodies & ~(hw_kinds)HW_BODIES)
+        return HW_FAIL(error, HW_BAD_USAGE, "--bodies can name only star, gas, dark and diffuse");
+    if (def->link != 0 && def->link_length != 0)
+        return HW_FAIL(error, HW_BAD_USAGE, "give --link in mean spacings or --link-length, not both");
+    if (def->volume != 0 && def->link_length != 0 && !mass_function)
+        return HW_FAIL(error, HW_BAD_USAGE, "with --link-length, --volume applies only to --mass-function");
+    return HW_OK;
+}
+
+/* Whether G could be 1 only because nobody said what the numbers are in. */
+static bool may_lack_units(const hw_context *context) {
+    const hw_loading *loading = &context->loading;
+    return !context->job->units &&
+           (loading->assumed_units || (loading->format && strcmp(loading->format, "table") == 0));
+}
+
+hw_status hw_context_check_gravity(const hw_context *context, const hw_halos_def *def, hw_error *error) {
+    return may_lack_units(context) ? hw_world_check_gravity(context->loading.world, def, error) : HW_OK;
+}
+
 hw_status hw_context_halos(hw_context *context, const hw_halos_def *def, hw_output *output, hw_error *error) {
     hw_halos *halos = &context->report->halos;
     hw_context_compute(context);

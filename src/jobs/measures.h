@@ -4,6 +4,12 @@
 
 #include "jobs/context.h"
 
+/* Refuses linking options that do not go together. `mass_function` is that output, or NULL. */
+hw_status hw_check_linking(const hw_halos_def *def, const char *mass_function, hw_error *error);
+
+/* hw_world_check_gravity, for an input that may have left its units unsaid. */
+hw_status hw_context_check_gravity(const hw_context *context, const hw_halos_def *def, hw_error *error);
+
 hw_status hw_context_halos(hw_context *context, const hw_halos_def *def, hw_output *output, hw_error *error);
 
 /* Puts a catalogue's totals in the report. */

@@ -18,6 +18,7 @@ static const double FINE_POSITIONS = 12;     /* in that copy, where positions ar
 static const double TREE = 20;
 static const double HALOS = 20;    /* beyond the sorted copy */
 static const double SUBHALOS = 60; /* the halos' members, and the search of one that holds most of them */
+static const double TRACKS = 40;   /* their particles' ids and their history, and the saved copy of both */
 static const double LABEL = 4;     /* a particle's halo or owner */
 
 double hw_footprint_bytes(hw_footprint job) {
@@ -30,8 +31,9 @@ double hw_footprint_bytes(hw_footprint job) {
      * solver takes the place of the world's. */
     double solver = job.tree * count * (SORTED + job.precise * FINE_POSITIONS + TREE) +
                     job.solver_nodes * PER_SOLVER_NODE;
+    double tracking = job.tracking * count * (TRACKS + fmax(SORTED + HALOS, SUBHALOS));
     double parts[] = {job.initial_conditions * count * INITIAL_CONDITIONS,
-                      solver + job.stepped_copy * (world + stored),
+                      solver + job.stepped_copy * (world + stored) + tracking,
                       job.halos * count * (SORTED + HALOS),
                       job.subhalos * count * SUBHALOS,
                       job.power_nodes > 0 ? count * SORTED + job.power_nodes * PER_POWER_NODE : 0,

@@ -222,7 +222,7 @@ TEST(a_killed_run_leaves_whole_rows_in_its_log) {
     expect(0,
            "cp -r part again && halowell run --from part/snapshot_000.hdf5 --out part && diff -r whole part");
     /* A log alone is nothing to go on from, so it does not stand in a new run's way. */
-    expect(0, "rm again/*.hdf5 && " BOX " --out again && diff -r whole again");
+    expect(0, "rm again/*.hdf5 again/*halos_*.csv && " BOX " --out again && diff -r whole again");
 }
 
 TEST(a_killed_overwrite_loses_neither_run) {

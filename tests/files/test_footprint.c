@@ -37,7 +37,8 @@ TEST(each_jobs_need_is_near_its_measured_peak) {
         double peak;
     } cases[] = {
         {"halowell run --preset lcdm --particles 96 --box 400 --z-start 3 --steps 1 --threads 2 --out run",
-         .job = {.forces = true, .halos = true, .power_nodes = power_nodes, .pixels = PIXELS}},
+         .job =
+             {.forces = true, .halos = true, .tracking = true, .power_nodes = power_nodes, .pixels = PIXELS}},
         {"halowell convert run/final.hdf5 --threads 2 --out plain.hdf5", .job = {.particles = 0}},
         {"halowell run --from plain.hdf5 --time 1e-9 --snapshots 5e-10 --threads 2 --out copied",
          .job = {.forces = true, .stepped_copy = true, .pixels = PIXELS}},

@@ -30,12 +30,13 @@ static uint64_t read_back(const char *path, bool to_run) {
     uint64_t hash = 0;
     if (status == HW_OK) {
         saved_world world = save_world(loading.world);
-        hash = bytes_digest(world.bytes, world.size) + bytes_digest(&saved, offsetof(hw_saved_run, edited)) +
-               saved.edited;
+        hash = bytes_digest(world.bytes, world.size) + bytes_digest(&saved, offsetof(hw_saved_run, tracks)) +
+               bytes_digest(saved.tracks.data, saved.track_bytes) + saved.edited;
         free(world.bytes);
     } else {
         assert_contains(last_error.message, "damaged");
     }
+    hw_buffer_free(&saved.tracks);
     hw_world_destroy(loading.world);
     return hash;
 }

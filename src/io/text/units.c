@@ -132,9 +132,13 @@ static void write_for_astropy(hw_units units, double hubble, const int powers[3]
     if (*names) stpcpy(scale == 1 ? text : hw_write_double(text, scale), names + (scale == 1));
 }
 
+hw_unit hw_units_product(hw_units units, double hubble, int length, int mass, int velocity) {
+    hw_unit unit;
+    write_for_astropy(units, hubble, (int[]){length, mass, velocity}, unit.text);
+    return unit;
+}
+
 hw_unit hw_world_unit(const hw_world *world, int length, int mass, int velocity) {
     hw_world_info info = hw_world_describe(world);
-    hw_unit unit;
-    write_for_astropy(info.def.units, info.cosmology.hubble, (int[]){length, mass, velocity}, unit.text);
-    return unit;
+    return hw_units_product(info.def.units, info.cosmology.hubble, length, mass, velocity);
 }

@@ -7,7 +7,7 @@
 #include "io/notes.h"
 #include "io/results/table_writer.h"
 #include "io/snapshot/own/writer.h"
-#include "jobs/measures.h"
+#include "jobs/run/catalogues.h"
 
 /* Without sub-steps, finding the energy would make a step a fifth slower, so only some steps are logged. */
 enum { PLAIN_STEPS_PER_ROW = 10 };
@@ -98,7 +98,8 @@ static hw_status judge_energy(const hw_run_state *self, hw_error *error) {
 /* The exact law's whole steps are long beside its orbits, so a drift alone would smear them. */
 static hw_status look_ahead(hw_run_state *self, double moment, hw_error *error) {
     hw_world *world = hw_run_world(self);
-    if (moment == hw_world_now(world) || hw_world_law(world) != HW_EXACT_LAW || hw_world_is_universe(world))
+    if (self->ahead || moment == hw_world_now(world) || hw_world_law(world) != HW_EXACT_LAW ||
+        hw_world_is_universe(world))
         return HW_OK;
     HW_TRY(hw_world_copy(world, &self->ahead, error));
     HW_TRY(hw_schedule_take(self->ahead, (hw_run_step){.dt = moment - hw_world_now(world), .to = moment},
@@ -117,6 +118,7 @@ hw_status hw_run_save_snapshot(hw_run_state *self, const char *name, double mome
     hw_world *world = hw_run_world(self);
     hw_context_compute(&self->context);
     HW_TRY(hw_context_pause(&self->context, look_ahead(self, moment, error)));
+    HW_TRY(hw_tracking_save(&self->tracking, error));
     HW_TRY(sync_log(self, error));
     HW_TRY(create(self, name, error));
     hw_snapshot snapshot = {self->ahead ? self->ahead : world, moment, world, .run = &self->schedule.saved,
@@ -124,8 +126,47 @@ hw_status hw_run_save_snapshot(hw_run_state *self, const char *name, double mome
     return publish(self, hw_write_snapshot(&self->output, snapshot, error), error);
 }
 
+static hw_status save_checkpoint_to_stop(hw_run_state *self, hw_error *error) {
+    drop_ahead(self);
+    HW_TRY(hw_run_save_snapshot(self, HW_CHECKPOINT, hw_world_now(hw_run_world(self)), error));
+    memcpy(self->context.report->resume_path, self->output.target, HW_PATH_SIZE);
+    return list_log(self, error);
+}
+
+hw_status hw_run_check_tracking(hw_run_state *self, hw_status status, hw_error *error) {
+    if (status == HW_OK) return HW_OK;
+    save_checkpoint_to_stop(self, NULL);
+    return hw_error_at(error, status, "following the subhalos, which --moments 0 turns off, failed at a = %g",
+                       hw_world_now(hw_run_world(self)));
+}
+
+static hw_status find_subhalos_at(hw_run_state *self, double moment, hw_subhalos *subhalos, hw_error *error) {
+    hw_world *world = hw_run_world(self);
+    HW_TRY(hw_tracking_visit_step(&self->tracking, world, error));
+    HW_TRY(look_ahead(self, moment, error));
+    return hw_tracking_catalogue(&self->tracking, self->ahead ? self->ahead : world, subhalos, error);
+}
+
+static hw_status write_catalogues_at(hw_run_state *self, size_t number, double moment, hw_error *error) {
+    hw_context *context = &self->context;
+    hw_world *world = hw_run_world(self);
+    hw_subhalos subhalos;
+    hw_context_compute(context);
+    HW_TRY(hw_run_check_tracking(
+        self, hw_context_pause(context, find_subhalos_at(self, moment, &subhalos, error)), error));
+    self->folder.steps = hw_world_steps(world);
+    if (self->ahead) context->loading.world = self->ahead;
+    hw_status status =
+        hw_publish_catalogues(context, &self->folder, hw_catalogue_names(number), NULL, &subhalos, error);
+    context->loading.world = world;
+    return status;
+}
+
 hw_status hw_run_save_due_snapshots(hw_run_state *self, hw_run_step step, hw_error *error) {
     for (double moment; hw_schedule_snapshot_due(&self->schedule, hw_run_world(self), step, &moment);) {
+        /* The catalogues come first, since a run that goes on from this snapshot would not write them. */
+        if (self->tracking.tracker)
+            HW_TRY(write_catalogues_at(self, self->schedule.saved.next_moment, moment, error));
         HW_TRY(hw_run_save_snapshot(self, hw_snapshot_name(self->schedule.saved.next_moment++).text, moment,
                                     error));
         drop_ahead(self);
@@ -165,13 +206,28 @@ hw_status hw_run_draw_due_frames(hw_run_state *self, hw_run_step step, hw_error 
 
 /* ---- The end ---- */
 
+static hw_status write_catalogues_and_trees(hw_run_state *self, hw_error *error) {
+    hw_context *context = &self->context;
+    hw_run_tracking *tracking = &self->tracking;
+    hw_subhalos subhalos;
+    if (!tracking->tracker)
+        return hw_publish_catalogues(context, &self->folder, HW_FINAL_CATALOGUES, NULL, NULL, error);
+    hw_context_compute(context);
+    HW_TRY(hw_context_pause(context,
+                            hw_tracking_last_catalogue(tracking, hw_run_world(self), &subhalos, error)));
+    HW_TRY(hw_publish_catalogues(context, &self->folder, HW_FINAL_CATALOGUES, NULL, &subhalos, error));
+    HW_TRY(hw_publish_trees(context, &self->folder, tracking->tracker, error));
+    /* To make room for the power spectrum. */
+    hw_tracking_end(tracking, &self->schedule.saved);
+    return HW_OK;
+}
+
 static hw_status write_tables_and_picture(hw_run_state *self, double moment, hw_error *error) {
     hw_context *context = &self->context;
     hw_world *world = hw_run_world(self);
     if (hw_world_is_cosmos(world)) {
         HW_TRY(hw_world_free_solver_caches(world, error));
-        HW_TRY(create(self, HW_FINAL_HALOS, error));
-        HW_TRY(publish(self, hw_context_halos(context, NULL, &self->output, error), error));
+        HW_TRY(write_catalogues_and_trees(self, error));
         HW_TRY(create(self, HW_FINAL_POWER, error));
         HW_TRY(publish(self, hw_context_power(context, NULL, &self->output, error), error));
     }
@@ -201,16 +257,28 @@ static void note_what_is_pending(const hw_run_state *self) {
                 saved->frames.count - saved->frames.next, HW_FINAL_SNAPSHOT);
 }
 
+static void note_earlier_trees(const hw_run_state *self) {
+    hw_path path;
+    if (!self->context.report->has_trees && hw_run_folder_find(&self->folder, HW_MERGER_TREES, &path))
+        hw_note(self->context.report,
+                "%s and %s are from an earlier stop, since the run went on without tracking",
+                HW_FINAL_SUBHALOS, HW_MERGER_TREES);
+}
+
 hw_status hw_run_finish(hw_run_state *self, double moment, hw_error *error) {
     /* First, so that hours of stepping are not lost with a picture that does not fit in memory. */
     HW_TRY(hw_run_save_snapshot(self, HW_FINAL_SNAPSHOT, moment, error));
     HW_TRY(list_log(self, error));
+    hw_context_compute(&self->context);
+    HW_TRY(
+        hw_context_pause(&self->context, hw_tracking_visit_step(&self->tracking, hw_run_world(self), error)));
     if (self->ahead) {
         hw_world_destroy(hw_run_world(self));
         self->context.loading.world = self->ahead;
         self->ahead = NULL;
     }
     HW_TRY(write_tables_and_picture(self, moment, error));
+    note_earlier_trees(self);
     HW_TRY(hw_run_folder_finish(&self->folder, error));
     note_what_is_pending(self);
     return judge_energy(self, error);
@@ -218,9 +286,7 @@ hw_status hw_run_finish(hw_run_state *self, double moment, hw_error *error) {
 
 hw_status hw_run_stop_early(hw_run_state *self, hw_error *error) {
     const hw_world *world = hw_run_world(self);
-    HW_TRY(hw_run_save_snapshot(self, HW_CHECKPOINT, hw_world_now(world), error));
-    memcpy(self->context.report->resume_path, self->output.target, HW_PATH_SIZE);
-    HW_TRY(list_log(self, error));
+    HW_TRY(save_checkpoint_to_stop(self, error));
     return HW_FAIL(error, HW_CANCELLED, "stopped and saved at %s = %g",
                    hw_world_expands(world) ? "a" : "time", hw_world_now(world));
 }
@@ -229,6 +295,7 @@ hw_status hw_run_check_names(hw_run_state *self, hw_error *error) {
     const hw_world *world = hw_run_world(self);
     const hw_saved_run *saved = &self->schedule.saved;
     bool is_universe = hw_world_is_universe(world), is_cosmos = hw_world_is_cosmos(world);
+    bool is_tracked = self->tracking.tracker != NULL;
     const char *const names[] = {HW_FINAL_SNAPSHOT,
                                  HW_FINAL_PICTURE,
                                  HW_CHECKPOINT,
@@ -236,11 +303,15 @@ hw_status hw_run_check_names(hw_run_state *self, hw_error *error) {
                                  is_universe ? HW_RUN_EVENTS : NULL,
                                  is_cosmos ? HW_FINAL_HALOS : NULL,
                                  is_cosmos ? HW_FINAL_POWER : NULL,
+                                 is_tracked ? HW_FINAL_SUBHALOS : NULL,
+                                 is_tracked ? HW_MERGER_TREES : NULL,
                                  hw_world_law(world) == HW_EXACT_LAW ? HW_RUN_LOG : NULL};
     for (size_t i = 0; i < HW_COUNT_OF(names); i++)
         if (names[i]) HW_TRY(hw_run_folder_check_name(&self->folder, names[i], error));
-    for (size_t i = saved->next_moment; i < saved->moment_count; i++)
+    for (size_t i = saved->next_moment; i < saved->moment_count; i++) {
         HW_TRY(hw_run_folder_check_name(&self->folder, hw_snapshot_name(i).text, error));
+        if (is_tracked) HW_TRY(hw_check_catalogue_names(&self->folder, hw_catalogue_names(i), error));
+    }
     for (size_t i = (size_t)saved->frames.next; i < (size_t)saved->frames.count; i++)
         HW_TRY(hw_run_folder_check_name(&self->folder, hw_frame_name(i).text, error));
     return HW_OK;
@@ -259,5 +330,8 @@ hw_status hw_run_check_memory(hw_run_state *self, hw_error *error) {
                         .index = is_universe || hw_has_candidates(world),
                         .power_nodes = is_cosmos ? hw_world_power_nodes(world, (hw_power_def){0}) : 0,
                         .pixels = HW_DEFAULT_PICTURE_SIZE * HW_DEFAULT_PICTURE_SIZE};
-    return hw_context_check_memory(&self->context, run, error);
+    HW_TRY(hw_context_check_memory(&self->context, run, error));
+    run.tracking = self->tracking.tracker != NULL;
+    return hw_error_at(error, hw_context_check_memory(&self->context, run, error),
+                       "the run fits in memory only with --moments 0, which follows no subhalos");
 }

@@ -6,6 +6,7 @@
 #include "jobs/run/energy_log.h"
 #include "jobs/run/folder/folder.h"
 #include "jobs/run/schedule.h"
+#include "jobs/run/tracking.h"
 
 typedef struct hw_run_state {
     hw_context context;
@@ -13,6 +14,7 @@ typedef struct hw_run_state {
     hw_run_folder folder;
     hw_output output; /* the one file that is being written */
     hw_schedule schedule;
+    hw_run_tracking tracking;
     hw_energy_log log; /* with no file under the classic law */
     hw_path log_path;
     bool resumed;
@@ -53,5 +55,9 @@ hw_status hw_run_finish(hw_run_state *self, double moment, hw_error *error);
 
 /* Saves a checkpoint, and fails with HW_CANCELLED. */
 hw_status hw_run_stop_early(hw_run_state *self, hw_error *error);
+
+/* Takes the status of tracking. If that failed, it saves a checkpoint, so that the steps so far are not lost.
+ */
+hw_status hw_run_check_tracking(hw_run_state *self, hw_status status, hw_error *error);
 
 #endif

@@ -37,6 +37,10 @@ static hw_status take_step(hw_run_state *self, hw_run_step step, hw_error *error
     uint64_t number = hw_world_steps(world) + 1;
     bool logged =
         hw_run_is_logged(self, number, number == self->schedule.last_step || step.to == self->schedule.end);
+    hw_context_compute(&self->context);
+    hw_status tracked =
+        hw_context_pause(&self->context, hw_tracking_leave_step(&self->tracking, world, error));
+    HW_TRY(hw_run_check_tracking(self, tracked, error));
     hw_world_track_energy(world, logged);
     hw_context_compute(&self->context);
     HW_TRY(hw_context_pause(&self->context, hw_schedule_take(world, step, error)));
@@ -120,6 +124,7 @@ static hw_status run_all(hw_run_state *self, hw_error *error) {
     HW_TRY(set_coloring(self, error));
     HW_TRY(hw_run_folder_find_input(&self->folder, job->input, self->resumed, error));
     HW_TRY(set_schedule(self, error));
+    HW_TRY(hw_tracking_begin(&self->tracking, &self->context, &self->schedule.saved, run->moments, error));
     HW_TRY(hw_run_check_names(self, error));
     HW_TRY(hw_run_folder_check_results(&self->folder, run->overwrite, error));
     hw_context_compute(&self->context);
@@ -136,6 +141,7 @@ hw_status hw_job_run(const hw_job *job, const hw_run_job *run, hw_report *report
     hw_context_begin(&self.context, job, report);
     hw_status status = run_all(&self, error);
     if (self.log.file) fclose(self.log.file);
+    hw_tracking_end(&self.tracking, &self.schedule.saved);
     hw_run_folder_close(&self.folder);
     hw_world_destroy(self.ahead);
     return hw_context_end(&self.context, status, error);

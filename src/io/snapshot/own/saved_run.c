@@ -24,9 +24,24 @@ void hw_saved_run_write(hw_h5 *h5, const hw_saved_run *saved, const hw_world *wo
         hw_h5_put(h5, HW_OWN_GROUP, "Snapshots", HW_FLOAT64, saved->moments, saved->moment_count);
         hw_h5_put_whole(h5, HW_OWN_GROUP, "NextSnapshot", saved->next_moment);
     }
+    if (hw_world_is_cosmos(world))
+        hw_h5_put(h5, HW_OWN_GROUP, "TrackingMoments", HW_INT32, &saved->tracking_moments, 0);
+    if (saved->track_bytes > 0)
+        hw_h5_write(h5, hw_h5_add_dataset(h5, HW_OWN_GROUP, "Tracks", HW_UINT8, saved->track_bytes, 1), 0,
+                    saved->track_bytes, HW_UINT8, saved->tracks.data);
 }
 
-hw_status hw_saved_run_read(const hw_h5 *h5, hw_saved_run *saved, hw_error *error) {
+static hw_status read_tracks(hw_h5 *h5, hw_saved_run *saved, hw_error *error) {
+    hw_dataset dataset = hw_h5_dataset(h5, HW_OWN_GROUP, "Tracks");
+    if (dataset.id == 0) return HW_OK;
+    if (dataset.id < 0 || dataset.width != 1) return HW_FAIL(error, HW_BAD_INPUT, "it is damaged");
+    HW_TRY(hw_h5_check_stored(h5, dataset, error));
+    HW_TRY(hw_buffer_reserve(&saved->tracks, dataset.rows, 1, error));
+    saved->track_bytes = (size_t)dataset.rows;
+    return hw_own_read_rows(h5, dataset, 0, saved->track_bytes, HW_UINT8, &saved->tracks, error);
+}
+
+hw_status hw_saved_run_read(hw_h5 *h5, hw_saved_run *saved, hw_error *error) {
     uint64_t next_moment = 0;
     *saved = (hw_saved_run){.dt = hw_h5_number(h5, HW_OWN_GROUP, "Dt", 0),
                             .end_time = hw_h5_number(h5, HW_OWN_GROUP, "EndTime", 0)};
@@ -36,14 +51,17 @@ hw_status hw_saved_run_read(const hw_h5 *h5, hw_saved_run *saved, hw_error *erro
         hw_h5_get(h5, HW_OWN_GROUP, "Snapshots", HW_FLOAT64, saved->moments, HW_MOST_SNAPSHOTS);
     hw_h5_get(h5, HW_OWN_GROUP, "EnergyLedger", HW_FLOAT64, &saved->baseline, BASELINE_ENTRIES);
     hw_h5_get(h5, HW_OWN_GROUP, "Film", HW_FLOAT64, &saved->frames, FRAME_SERIES_ENTRIES);
+    saved->has_tracking_moments =
+        hw_h5_get(h5, HW_OWN_GROUP, "TrackingMoments", HW_INT32, &saved->tracking_moments, 1) > 0;
     const hw_frame_series *frames = &saved->frames;
     bool frames_are_sound = frames->next >= 0 && frames->count <= HW_MOST_FRAMES && frames->coloring >= 0 &&
                             frames->coloring <= HW_BY_GALAXY && isfinite(frames->to - frames->from);
     if (!frames_are_sound || saved->moment_count > HW_MOST_SNAPSHOTS || next_moment > HW_MOST_SNAPSHOTS ||
-        !(saved->dt >= 0 && saved->end_time >= 0) || !isfinite(saved->end_time))
+        !(saved->dt >= 0 && saved->end_time >= 0) || !isfinite(saved->end_time) ||
+        saved->tracking_moments < 0)
         return HW_FAIL(error, HW_BAD_INPUT, "its saved run is damaged");
     saved->next_moment = (size_t)next_moment;
-    return HW_OK;
+    return hw_error_at(error, read_tracks(h5, saved, error), "%s/Tracks", HW_OWN_GROUP);
 }
 
 /* By format 1's saved world, or format 2's digest. */

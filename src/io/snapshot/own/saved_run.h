@@ -32,11 +32,15 @@ typedef struct hw_saved_run {
     size_t moment_count;
     size_t next_moment; /* the first whose snapshot is not yet written */
     double moments[HW_MOST_SNAPSHOTS];
+    bool has_tracking_moments; /* a snapshot from before there was tracking does not */
+    int tracking_moments;      /* 0: no subhalos are followed */
+    hw_buffer tracks;          /* from hw_tracker_save. Whoever reads a saved run frees this */
+    size_t track_bytes;
     bool edited; /* the snapshot that this was read from has been edited since the run wrote it */
 } hw_saved_run;
 
 void hw_saved_run_write(hw_h5 *h5, const hw_saved_run *saved, const hw_world *world);
-hw_status hw_saved_run_read(const hw_h5 *h5, hw_saved_run *saved, hw_error *error);
+hw_status hw_saved_run_read(hw_h5 *h5, hw_saved_run *saved, hw_error *error);
 
 bool hw_saved_run_exists(const hw_h5 *h5);
 

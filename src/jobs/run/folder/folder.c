@@ -84,6 +84,16 @@ void hw_run_folder_close(hw_run_folder *folder) {
     hw_buffer_free(&folder->manifest.entries);
 }
 
+bool hw_run_folder_has_saved_run(const hw_run_folder *folder) {
+    hw_path path;
+    FOR_ENTRIES(entry, folder) {
+        if (hw_path_ends_in(entry->name.text, ".hdf5") && !is_named(entry, HW_MERGER_TREES) &&
+            locate(folder, entry, &path))
+            return true;
+    }
+    return false;
+}
+
 static bool is_input(const hw_run_folder *folder, hw_manifest_entry *entry, const char *input) {
     hw_path path = staged_path(folder, entry->run, entry->name.text);
     if (!hw_same_file(path.text, input)) path = hw_path_in(folder->path, entry->name.text);
@@ -333,4 +343,13 @@ hw_status hw_run_folder_finish(hw_run_folder *folder, hw_error *error) {
     if (!hw_sync_folder_of(final.text)) return hw_file_failure(final.text, "write", error);
     HW_TRY(remove_replaced(folder, error));
     return hw_manifest_settle(&folder->manifest, folder->run, error);
+}
+
+void hw_run_folder_abandon(hw_run_folder *folder) {
+    FOR_ENTRIES(entry, folder) {
+        hw_path staged = staged_path(folder, folder->run, entry->name.text);
+        if (entry->run == folder->run && hw_manifest_entry_matches(entry, staged.text)) unlink(staged.text);
+    }
+    rmdir(staging_folder(folder, folder->run).text);
+    hw_manifest_drop(&folder->manifest, folder->run, NULL);
 }

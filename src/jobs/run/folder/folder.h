@@ -32,6 +32,9 @@ hw_status hw_run_folder_open(hw_run_folder *folder, const char *path, int thread
 /* Needed even if opening failed. */
 void hw_run_folder_close(hw_run_folder *folder);
 
+/* Whether a run's snapshot or checkpoint is there. */
+bool hw_run_folder_has_saved_run(const hw_run_folder *folder);
+
 /* The next four come in this order, and only the last changes anything. */
 
 /* Settles whether the run goes on in place. `input` may be NULL; `is_saved_run` says what it holds. */
@@ -61,5 +64,8 @@ hw_status hw_run_folder_refresh(hw_run_folder *folder, const char *path, hw_erro
 
 /* Moves staged results into place, and removes the checkpoint and the results that they replace. */
 hw_status hw_run_folder_finish(hw_run_folder *folder, hw_error *error);
+
+/* For a job that cannot be resumed, and has failed: removes the results that it has staged. */
+void hw_run_folder_abandon(hw_run_folder *folder);
 
 #endif

@@ -169,3 +169,14 @@ hw_status hw_manifest_settle(hw_manifest *manifest, unsigned run, hw_error *erro
     qsort(entries, kept, sizeof *entries, by_name);
     return save(manifest, error);
 }
+
+hw_status hw_manifest_drop(hw_manifest *manifest, unsigned run, hw_error *error) {
+    hw_manifest_entry *entries = manifest->entries.data;
+    size_t kept = 0;
+    for (size_t i = 0; i < manifest->count; i++)
+        if (entries[i].run != run) entries[kept++] = entries[i];
+    manifest->count = kept;
+    if (kept > 0) return save(manifest, error);
+    unlink(hw_path_in(manifest->folder, MANIFEST_FILE).text);
+    return HW_OK;
+}

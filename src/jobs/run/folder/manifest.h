@@ -56,6 +56,9 @@ hw_status hw_manifest_commit(hw_manifest *manifest, hw_error *error);
  */
 hw_status hw_manifest_settle(hw_manifest *manifest, unsigned run, hw_error *error);
 
+/* Drops one run's entries and saves the rest. If there are none, it removes the list. */
+hw_status hw_manifest_drop(hw_manifest *manifest, unsigned run, hw_error *error);
+
 /* Whether the file is the one that the entry describes. An unfinished run's log may have gained rows. */
 bool hw_manifest_entry_matches(hw_manifest_entry *entry, const char *path);
 

@@ -12,6 +12,8 @@
 #define HW_FINAL_PICTURE "final.png"
 #define HW_FINAL_CATALOGUE "galaxies.csv"
 #define HW_FINAL_HALOS "halos.csv"
+#define HW_FINAL_SUBHALOS "subhalos.csv"
+#define HW_MERGER_TREES "trees.hdf5"
 #define HW_FINAL_POWER "power.csv"
 #define HW_RUN_LOG "log.csv"
 #define HW_RUN_EVENTS "events.csv"
@@ -34,6 +36,20 @@ static inline hw_file_name hw_snapshot_name(size_t number) {
     hw_file_name name;
     snprintf(name.text, sizeof name.text, "snapshot_%03u.hdf5", (unsigned)number);
     return name;
+}
+
+typedef struct hw_catalogue_files {
+    hw_file_name halos, subhalos;
+} hw_catalogue_files;
+
+#define HW_FINAL_CATALOGUES ((hw_catalogue_files){{HW_FINAL_HALOS}, {HW_FINAL_SUBHALOS}})
+
+/* Those of the snapshot with that number. */
+static inline hw_catalogue_files hw_catalogue_names(size_t number) {
+    hw_catalogue_files names;
+    snprintf(names.halos.text, sizeof names.halos.text, "halos_%03u.csv", (unsigned)number);
+    snprintf(names.subhalos.text, sizeof names.subhalos.text, "subhalos_%03u.csv", (unsigned)number);
+    return names;
 }
 
 /* What final.hdf5 is kept as when a run goes on from it. No run removes one. */

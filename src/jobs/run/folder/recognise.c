@@ -133,6 +133,7 @@ static hw_status load_saved_run(const evidence *self, const char *path, hw_world
     if (!loading.report) return HW_FAIL(error, HW_NO_MEMORY, "out of memory");
     hw_status status = hw_load_run(&loading, saved, &resumed, error);
     free(loading.report);
+    hw_buffer_free(&saved->tracks);
     if (status == HW_OK && resumed && !saved->edited)
         *world = loading.world;
     else
@@ -150,7 +151,7 @@ static hw_status recognise_snapshot(evidence *self, const char *name, hw_error *
     hw_path path = hw_path_in(self->manifest->folder, name);
     struct stat about;
     hw_world *world = NULL;
-    hw_saved_run saved;
+    hw_saved_run saved = {0};
     if (is_plain_file(path.text, &about)) HW_TRY(load_saved_run(self, path.text, &world, &saved, error));
     if (!world) return HW_OK;
     hw_world_info info = hw_world_describe(world);
