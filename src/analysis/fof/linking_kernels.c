@@ -68,7 +68,10 @@ static bool link_leaf(const hw_linking *job, const hw_tree_node *leaf) {
             uint32_t member = leaf->first + take_first(&waiting);
             job->parents[member] = root;
             if (!left) continue;
-            member_mask found = friends_of(job, member, leaf) & left;
+            /* Where few members have friends, this halves the pairs that are measured. */
+            uint32_t done = (uint32_t)__builtin_ctz(left);
+            const hw_tree_node rest = {.first = leaf->first + done, .count = leaf->count - done};
+            member_mask found = (friends_of(job, member, &rest) << done) & left;
             waiting |= found;
             left &= ~found;
         }

@@ -5,10 +5,11 @@
 
 static hw_status find_subhalos(hw_tracking *tracking, hw_error *error) {
     size_t particles = hw_store_count(tracking->store, HW_ALL_KINDS);
-    HW_TRY(hw_halo_members_collect(&tracking->halo_members, tracking->store, tracking->halos, error));
-    HW_TRY(hw_id_index_build(&tracking->ids, tracking->store, tracking->halos->def.bodies, error));
     HW_TRY(hw_buffer_reserve(&tracking->memory.bound_to, particles, sizeof(int32_t), error));
     tracking->bound_to = memset(tracking->memory.bound_to.data, HW_NOBODY, particles * sizeof(int32_t));
+    if (tracking->halos->count == 0 && tracking->history->live_count == 0) return HW_OK;
+    HW_TRY(hw_halo_members_collect(&tracking->halo_members, tracking->store, tracking->halos, error));
+    HW_TRY(hw_id_index_build(&tracking->ids, tracking->store, tracking->halos->def.bodies, error));
     HW_TRY(hw_tracking_find_hosts(tracking, error));
     if (!tracking->ids.has_repeats) hw_buffer_free(&tracking->ids.places);
     HW_TRY(hw_tracking_offer_baryons(tracking, error));
