@@ -6,6 +6,8 @@
 /* A source is at most this many times its subhalo's bound particles, or debris would swamp the unbinding. */
 enum { MOST_SOURCE_PER_BOUND = 3 };
 
+static const double MOST_SATELLITE_SHARE = 0.4;
+
 typedef struct recording {
     hw_tracking *tracking;
     hw_buffer claims; /* bool, for each particle in the order of adding: whether a source has it */
@@ -38,6 +40,15 @@ static void drop_repeats(const hw_tracking *tracking, hw_members *members) {
     members->count = kept;
 }
 
+/* Two cores in a major merger share one envelope, which either could bind. If the satellite could win all
+ * that back, the two would take turns as the central. So it may grow to only a part of what the two have. */
+static size_t most_source(const hw_subhalo *own, const hw_subhalo *central) {
+    uint64_t most = MOST_SOURCE_PER_BOUND * own->members;
+    if (own == central) return (size_t)most;
+    uint64_t share = (uint64_t)(MOST_SATELLITE_SHARE * (double)(own->members + central->members));
+    return (size_t)HW_MAX(own->members, HW_MIN(most, share));
+}
+
 /* Cuts the members of a halo's subhalos down to their sources. Each keeps its most bound particles. For the
  * others the lighter subhalos come first, so that a satellite can win back what it has lost to its host. */
 static void choose_sources(void *context, size_t central, int worker) {
@@ -52,8 +63,9 @@ static void choose_sources(void *context, size_t central, int worker) {
     } while (++end < tracking->row_count && !tracking->rows[end].central);
     for (size_t row = end; row-- > central;) {
         hw_track_candidate *own = &tracking->candidates[tracking->candidate_of[row]];
-        own->members.count = claim(job, own->members.places, HW_MIN(own->bound.count, HW_CORE_SIZE),
-                                   HW_MIN(own->members.count, MOST_SOURCE_PER_BOUND * own->bound.count));
+        own->members.count =
+            claim(job, own->members.places, HW_MIN(own->bound.count, HW_CORE_SIZE),
+                  HW_MIN(own->members.count, most_source(&tracking->rows[row], &tracking->rows[central])));
         if (tracking->ids.has_repeats) drop_repeats(tracking, &own->members);
     }
 }
