@@ -40,7 +40,7 @@ set_property(DIRECTORY PROPERTY TEST_INCLUDE_FILES ${CMAKE_CURRENT_SOURCE_DIR}/R
 
 # Tests of the core through its public headers. Expected values come from the docs, never from the library.
 add_library(test_checks STATIC core/checks.c core/exact_checks.c core/isas.c cosmology/cosmoses.c
-  cosmology/growth_reference.c life/lives.c scene/scenes.c subhalos/mock_halos.c)
+  cosmology/growth_reference.c life/lives.c scene/scenes.c subhalos/mock_halos.c subhalos/tracked.c)
 target_link_libraries(test_checks PUBLIC test_support PkgConfig::CMOCKA)
 halowell_add_tests(test_checks core classic exact cosmology index life game scene subhalos)
 
