@@ -5,6 +5,7 @@
 
 #include "analysis/properties/coverage.h"
 #include "analysis/properties/overdensity.h"
+#include "api/analyses/subhalos.h"
 #include "api/internal/exporting.h"
 #include "api/world.h"
 #include "base/maths.h"
@@ -27,6 +28,7 @@ hw_status hw_world_check_gravity(hw_world *world, const hw_halos_def *def, hw_er
     const double vmax_per_dispersion = 1.6, tolerance = 10;
     if (!world->store.space.physical || hw_units_are_known(world->store.space.units)) return HW_OK;
     hw_halos_def measured = def ? *def : (hw_halos_def){0};
+    HW_TRY(hw_world_subhalo_linking(world, &measured, error));
     measured.groups_only = false;
     hw_halos halos;
     HW_TRY(hw_halos_find(world, &measured, &halos, error));
@@ -81,7 +83,9 @@ static void note_missing_spheres(hw_notes *notes, const hw_world *world, const h
     else if (coverage.lacks_dark_matter)
         add(notes, "m200c and the other overdensities are nan, since the dark matter is missing");
     else if (coverage.is_cut_out && found->with_m200c < found->count)
-        add(notes, "m200c is nan for %llu of the %zu halos, whose spheres reach beyond the cut-out",
+        add(notes,
+            "m200c is nan for %llu of the %zu halos, whose spheres reach beyond the cut-out or take in a far "
+            "larger neighbour",
             (unsigned long long)(found->count - found->with_m200c), found->count);
     else if (coverage.is_cut_out && coverage.block.part == 1 && !space->open)
         add(notes, "the box holds less matter than its cosmology has, and m200c counts only what it holds");

@@ -126,13 +126,14 @@ TEST(a_link_of_exactly_the_length_joins_and_one_a_step_longer_does_not) {
     sample_free(&set);
 }
 
-/* A cube of 10^3 particles, 9 spacings wide, across the box's corner. */
-static double link_in_cube(double side, double unit_cm, double coarse_mass) {
+/* A cube of 10^3 particles, 9 spacings wide, across the box's corner. All but the first 100 have a mass of 1.
+ */
+static double link_in_cube(double side, double unit_cm, double first_mass) {
     sample set = sample_box(side, side, side);
     if (unit_cm > 0) set.def.units = (hw_units){unit_cm, 1, 1, 0};
     for (int i = 0; i < 1000; i++) {
         int at[3] = {i % 10, i / 10 % 10, i / 100};
-        sample_add(&set, HW_DARK, at[0] - 4, at[1] - 4, i < 100 ? coarse_mass : 1)->position[2] = at[2] - 4;
+        sample_add(&set, HW_DARK, at[0] - 4, at[1] - 4, i < 100 ? first_mass : 1)->position[2] = at[2] - 4;
     }
     hw_world *world = sample_world(&set);
     double length = halos_of(world, (hw_halos_def){0}).def.link_length;
@@ -149,6 +150,8 @@ TEST(the_mean_spacing_is_that_of_the_volume_that_is_filled) {
     assert_relative(link_in_cube(1e5, MEGAPARSEC_CM / 1000, 1), 0.2 * 100, 1e-6);
     /* A zoom, whose mass is that of 8,000 fine particles. */
     assert_relative(link_in_cube(10, MEGAPARSEC_CM, 71), 0.1, 1e-6);
+    /* One with 100 fine particles and 900 coarse, whose mass is that of 27,000 fine ones. */
+    assert_relative(link_in_cube(10, MEGAPARSEC_CM, 9 / 269.0), 0.2 / 3, 1e-6);
 }
 
 int main(void) {

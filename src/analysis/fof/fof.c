@@ -64,12 +64,28 @@ static double majority_mass(const hw_table *table) {
     return 2 * count > table->count ? mass : 0;
 }
 
+/* The lightest mass, if enough share it to make a halo and every other is several times as great; or 0. */
+static double finest_level_mass(const hw_table *table) {
+    const double least_refinement = 4;
+    double lightest = INFINITY;
+    for (size_t slot = 0; slot < table->count; slot++)
+        lightest = HW_MIN(lightest, hw_table_mass(table, slot));
+    size_t count = 0;
+    for (size_t slot = 0; slot < table->count; slot++) {
+        double mass = hw_table_mass(table, slot);
+        if (mass > lightest && mass < least_refinement * lightest) return 0;
+        count += mass == lightest;
+    }
+    return count >= DEFAULT_MIN_MEMBERS ? lightest : 0;
+}
+
 /* A zoom's dark matter is coarse outside, so its spacing is the one that the fine would have everywhere. */
 static double effective_count(const hw_store *store, hw_kinds bodies) {
     const hw_table *dark = &store->tables[HW_DARK];
     bool could_be_zoom = bodies == HW_KIND_BIT(HW_DARK) && hw_units_are_known(store->space.units) &&
                          hw_table_stores(dark, HW_MASS);
-    double fine = could_be_zoom ? majority_mass(dark) : 0;
+    double fine = could_be_zoom ? finest_level_mass(dark) : 0;
+    if (could_be_zoom && fine == 0) fine = majority_mass(dark);
     return fmax(
         fine > 0 ? hw_store_masses(store, bodies).total / fine : (double)hw_store_count(store, bodies), 1);
 }

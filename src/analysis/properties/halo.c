@@ -6,6 +6,9 @@
 
 static const double LEAST_CONCENTRATION = 1, MOST_CONCENTRATION = 1000;
 
+/* Fewer particles than this within R200c say nothing of a profile. */
+enum { FEWEST_FOR_PROFILE = 10 };
+
 typedef struct halos_job {
     hw_halo *rows;
     const hw_halo_centre *centres;
@@ -131,7 +134,8 @@ static hw_status measure_halo(void *context, size_t halo, hw_workspace *workspac
         HW_TRY(hw_sphere_grow(workspace, &job->search, seed, job->lowest_density, &searched, error));
         inside = sphere->profile.count = read_overdensities(job, &sphere->profile, searched, row);
     }
-    return (inside > 0 ? measure_within_r200c : measure_within_group)(job, halo, sphere, workers, error);
+    return (inside >= FEWEST_FOR_PROFILE ? measure_within_r200c : measure_within_group)(job, halo, sphere,
+                                                                                        workers, error);
 }
 
 static double lowest_density(const hw_densities *densities) {

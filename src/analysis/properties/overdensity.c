@@ -4,8 +4,8 @@
 #include "particles/extent.h"
 
 /* The first radius is this many times that at which the group's own mass has the density, and each later one
- * this many times the last. */
-static const double FIRST_MARGIN = 1.05, GROWTH = 1.25;
+ * is between these multiples of the last. */
+static const double FIRST_MARGIN = 1.05, LEAST_GROWTH = 1.25, MOST_GROWTH = 1.7;
 enum { MOST_PER_MEMBER = 100 };
 
 /* Over the critical density: Bryan and Norman's (1998) fits to spherical collapse, with and without a
@@ -65,7 +65,7 @@ hw_status hw_sphere_grow(hw_workspace *workspace, const hw_sphere_search *search
             return HW_OK;
         /* The crossing cannot come before the mass so far has thinned to the density. */
         double mass = sphere->profile.shells[sphere->profile.count - 1].mass;
-        radius = GROWTH * fmax(radius, hw_radius_at_density(mass, density));
+        radius = fmin(LEAST_GROWTH * fmax(radius, hw_radius_at_density(mass, density)), MOST_GROWTH * radius);
     }
 }
 
