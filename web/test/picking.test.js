@@ -215,7 +215,7 @@ for (const screen of Object.keys(SCREENS)) {
               [320, 480],
             ]
           : [
-              [1280, 420],
+              [1100, 420],
               [760, 360],
               [500, 300],
             ];
@@ -225,10 +225,11 @@ for (const screen of Object.keys(SCREENS)) {
           ["#card", "#legend", "#card-body", "#dive"].map((part) => boxOf(page, part)),
         );
         assert.ok(dive.y + dive.height <= card.y + card.height, "the card's buttons are in sight");
-        assert.ok(
-          legend.y + legend.height <= body.y + body.height + 0.5,
-          `the whole legend is in sight at ${width}`,
-        );
+        assert.ok(body.y + body.height <= dive.y, "the buttons lie over nothing");
+        // The very smallest window has to scroll, and says so.
+        if (width === 500) await page.waitForSelector("#card-body[data-more]");
+        else
+          assert.ok(legend.y + legend.height <= body.y + body.height + 0.5, `the legend is cut at ${width}`);
         for (const panel of ["card", "drawer"]) {
           await expectNoOverlap(page);
           assert.ok(

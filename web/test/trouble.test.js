@@ -107,7 +107,7 @@ test("too little memory is explained, with a way on", () => {
   const prepare = inWorker("WebAssembly.Memory.prototype.grow = () => { throw new RangeError('refused'); }");
   return browser.visit({ query: "?stars=4000000", prepare }, async (page) => {
     await expectText(page, "#trouble", "not enough memory");
-    await page.getByText("Start a small universe").click();
+    await page.getByRole("link", { name: "Start a small universe" }).click();
     await expectText(page, "#epoch", "Universe · expanding");
     await expectInAddress(page, "stars", 32768);
   });

@@ -30,7 +30,7 @@ function showLegend({ host, label, summary }: Picked): void {
   const owner = host?.label ?? label;
   write(
     "legend-own",
-    `The stars of ${host ? `its host, ${owner}` : owner}. Those outside the reach were handed over by satellites, or are drawn in a stream or a tail.`,
+    `The stars of ${host ? `its host, ${owner}` : owner}. Those outside the reach came from its satellites, or flow in its streams.`,
   );
   write(
     "legend-reach",
