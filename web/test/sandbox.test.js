@@ -152,3 +152,14 @@ test("undo forgets its oldest states past 96 MiB, and keeps the newest whatever 
   remember(7, 200);
   assert.deepEqual(versions(), [7]);
 });
+
+test("the eraser takes the stars that are drawn under it, wherever they are", () => {
+  const { session } = fieldWithGalaxy();
+  const dab = (radius) => ({ type: "erase", points: Array(2).fill([64, 64]), radius });
+  // With no scene yet, this clears the middle of the stars that are really there.
+  session.act([dab(4)]);
+  const { stars } = session.play(0, LOOK).standing;
+  assert.ok(stars > 50);
+  session.act([dab(4)]);
+  assert.ok(session.play(0, LOOK).standing.stars < stars - 15);
+});

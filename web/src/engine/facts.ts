@@ -7,13 +7,16 @@ import type { Aim, Census, Entry, Look, Picked, Sheet, ShownMark } from "./messa
 /** In cells. A field may start with no stars, so it is lit as a desktop's universe is. */
 const WIDEST_SPACING = 0.5;
 
+/** Only in a universe is a velocity not in cells a second. */
+export const isField = (world: World) => world.info().velocityScale === 1;
+
 export function sheetOf(halowell: Halowell, world: World): Sheet {
-  const { size, counts, velocityScale } = world.info();
+  const { size, counts } = world.info();
   const spacing = Math.sqrt((size[0] * size[1]) / Math.max(counts.star + counts.gas + counts.diffuse, 1));
   const [kinds, dark] = [world.read("kinds"), halowell.kinds.indexOf("dark")];
   return {
     size: [size[0], size[1]],
-    spacing: velocityScale === 1 ? Math.min(spacing, WIDEST_SPACING) : spacing,
+    spacing: isField(world) ? Math.min(spacing, WIDEST_SPACING) : spacing,
     scaffold: world.read("positions").filter((_, i) => kinds[i >> 1] === dark),
   };
 }

@@ -14,7 +14,7 @@ export class Roster {
   /** The kinds that have places, by number. */
   private readonly drawn: boolean[];
   /** For each row, as of the last frame. */
-  private ids: BigUint64Array = new BigUint64Array();
+  ids: BigUint64Array = new BigUint64Array();
   private places = new Int32Array();
   private spareIds?: BigUint64Array;
   private owners?: Int32Array;

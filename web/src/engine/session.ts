@@ -25,6 +25,7 @@ export class Session implements Service, SandboxService {
   constructor(private readonly halowell: Halowell) {
     this.sandbox = new Sandbox(halowell, {
       held: () => this.current?.world,
+      drawn: () => this.scene && { sprites: this.scene.sprites, ids: this.running.roster.ids },
       replace: (make) => this.replace(make),
     });
   }

@@ -2,7 +2,7 @@
  * Gives the tool the presses that it wants, from a mouse, a finger or the Enter key. It listens before the camera and the
  * picker do, and what it lets through works as it does when watching.
  */
-import type { ShownMark } from "../engine/messages";
+
 import type { Action, Place } from "../engine/sandbox/messages";
 import { crosshairSpot, type Spot, spotOf } from "../gestures";
 import { block } from "../panels/dom";
@@ -26,6 +26,7 @@ export class Handling {
   /** `pointer` is its latest event, or nothing for the key. */
   private press?: { gesture: Gesture; pointer: PointerEvent | undefined; beginsAt: number };
   private mouse?: Spot;
+  private replayed?: PointerEvent;
 
   constructor(
     private readonly watch: Watch,
@@ -84,12 +85,12 @@ export class Handling {
   }
 
   private onPointerDown(event: PointerEvent): void {
-    if (!this.isOn || !event.isTrusted) return;
+    if (!this.isOn || event === this.replayed) return;
     const first = this.press?.pointer;
     if (first?.pointerType === "touch" && event.pointerType === "touch") {
       // Two fingers are the camera's, so it is told of the first as well.
       this.cancel();
-      this.sky.dispatchEvent(new PointerEvent("pointerdown", first));
+      this.sky.dispatchEvent((this.replayed = new PointerEvent("pointerdown", first)));
     } else if (this.press) {
       event.stopPropagation();
     } else if (event.isPrimary && event.button === 0 && !event.shiftKey && this.take(spotOf(event), event)) {
@@ -108,9 +109,9 @@ export class Handling {
 
   private onKeyDown(event: KeyboardEvent): void {
     if (!this.isOn || event.key !== "Enter") return;
+    this.crosshair.hidden = false;
     if (!this.press && !event.repeat && !this.take(crosshairSpot(this.crosshair), undefined)) return;
     event.stopPropagation();
-    this.crosshair.hidden = false;
   }
 
   /** Returns whether the tool has a use for a press here. */
@@ -149,7 +150,7 @@ export class Handling {
     const { tool } = this.toolbar;
     if (tool === "paint") return undefined;
     let best: { id: bigint; at: Place; score: number } | undefined;
-    for (const mark of this.watch.player.frame?.marks ?? ([] as ShownMark[])) {
+    for (const mark of this.watch.player.frame?.marks ?? []) {
       const place = this.watch.view.imageNear(at, mark.position);
       const distance = Math.hypot(place[0] - at[0], place[1] - at[1]);
       const ring = mark.flag ? Math.max(mark.size, RING * cellsPerPixel, finger * cellsPerPixel) : 0;

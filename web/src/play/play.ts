@@ -29,8 +29,8 @@ const STEP_SECONDS = { field: 0.1, universe: 0.3 };
 /** In those frames: the most time that one may cover. A machine that cannot keep up plays more slowly. */
 const LONGEST_FRAME = 2;
 
-/** The radius that a field opens on. */
-const FIELD_VIEW_CELLS = 20;
+/** What the window's shorter side spans when an empty field opens. */
+const FIELD_VIEW_CELLS = 48;
 
 function epochOf({ frame, standing: { isField, wells, stars } }: PlayFrame): string {
   if (!isField && frame.a < 1) return frame.epoch;
@@ -49,7 +49,9 @@ export class Play implements Mode, Director, Kept {
   private shownSheet?: Sheet;
   /** Whether the world is more than a copy of the watched universe, so that coming back to this mode goes on with it. */
   private isOwn = false;
+  /** Whether an edit has been made that the worker has not yet answered. */
   private hasNewEdits = false;
+  private hasFile = false;
   /** While the watched universe is on its way to its moment: whether to play once it is there. */
   private awaited?: { playing: boolean };
   private askedAt = 0;
@@ -158,6 +160,7 @@ export class Play implements Mode, Director, Kept {
   }
 
   async open(file: File): Promise<void> {
+    this.hasFile = true;
     this.replace({ bytes: new Uint8Array(await file.arrayBuffer()), unsaved: false });
   }
 
@@ -191,7 +194,7 @@ export class Play implements Mode, Director, Kept {
     const { latest, sheet } = this;
     if (!latest || !sheet) return;
     const { standing, holding } = latest;
-    if (sheet !== this.shownSheet) this.showSheet(sheet, standing);
+    if (sheet !== this.shownSheet) this.showSheet(sheet, standing.isField && !standing.isChanged);
     this.standing = standing;
     this.handling.isOn = true;
     this.toolbar.show(standing, holding);
@@ -204,12 +207,13 @@ export class Play implements Mode, Director, Kept {
     return this.watch.engine.call("save", toFile);
   }
 
-  /** The camera stays where it is after an undo, and for a copy of what was being watched. */
-  private showSheet(sheet: Sheet, { isField }: Standing): void {
+  /** The camera stays where it is after an undo, and for a copy of what was being watched. Another world is seen whole. */
+  private showSheet(sheet: Sheet, isNewField: boolean): void {
     const { view } = this.watch;
     this.shownSheet = sheet;
-    const isNew = view.exchange(sheet);
-    if (isNew && isField) view.rig.reset(sheet.size, view.closeUp(FIELD_VIEW_CELLS), view.overview);
+    if (!view.exchange(sheet) || !isNewField) return;
+    const distance = view.rig.distanceFor(FIELD_VIEW_CELLS, Math.min(innerWidth, innerHeight));
+    view.rig.reset(sheet.size, { ...view.overview, distance }, view.overview);
   }
 
   private act(action: Action): void {
@@ -271,7 +275,7 @@ export class Play implements Mode, Director, Kept {
 
   private async resumeDraft(): Promise<void> {
     const draft = await findDraft();
-    if (!draft?.isExpected || mode.value !== "play" || this.isUnsaved) return;
+    if (!draft?.isExpected || mode.value !== "play" || this.isUnsaved || this.hasFile) return;
     this.replace({ bytes: draft.bytes, unsaved: true });
     showNotice("This is the world that you had not saved.");
   }

@@ -1,6 +1,7 @@
 /** What the tools do to a world, in amounts that suit it. */
-import type { Halowell, Kind, World } from "halowell";
+import { type Halowell, type Kind, Role, SPRITE_BYTES, type World } from "halowell";
 
+import { across, lerp } from "../../view/torus";
 import type { Place, Stroke } from "./messages";
 
 const FIELD = { size: [128, 128], block: 1 } as const;
@@ -15,6 +16,13 @@ const STAR_MASS = 0.02;
 const ORBIT_WITHIN = 2;
 
 const MATTER: Kind[] = ["star", "gas", "diffuse"];
+const MOVED: number[] = [Role.inGalaxy, Role.inStream, Role.inTail];
+
+/** The last scene's sprites, and the id of each. */
+export interface Drawn {
+  sprites: Uint8Array;
+  ids: BigUint64Array;
+}
 
 export function emptyField(halowell: Halowell): World {
   const world = halowell.world(FIELD);
@@ -52,16 +60,36 @@ export function paint(world: World, { points, radius }: Stroke, count: number, m
   }
 }
 
-/** It looks every half radius along the stroke, and removes once, since a removal makes the next search start anew. */
-export function erase(world: World, { points, radius }: Stroke): void {
-  const found = new Set<bigint>();
-  for (const { from, to, length } of segmentsOf(points)) {
-    const parts = Math.ceil((2 * length) / radius);
-    for (let i = 0; i <= parts; i++) {
-      const part = i / Math.max(parts, 1);
-      const centre: Place = [from[0] + part * (to[0] - from[0]), from[1] + part * (to[1] - from[1])];
-      for (const id of world.within(centre, radius, MATTER)) found.add(id);
-    }
+/** Points every half radius along the stroke. */
+function dabsOf({ points, radius }: Stroke): Place[] {
+  return segmentsOf(points).flatMap(({ from, to, length }) => {
+    const parts = Math.max(Math.ceil((2 * length) / radius), 1);
+    return Array.from({ length: parts + 1 }, (_, i): Place => [
+      lerp(from[0], to[0], i / parts),
+      lerp(from[1], to[1], i / parts),
+    ]);
+  });
+}
+
+/** A scene moves many of a galaxy's stars into its shape, its streams and its tails. These are the ones drawn under the dabs. */
+function drawnUnder(world: World, { sprites, ids }: Drawn, dabs: Place[], radius: number): bigint[] {
+  const [width, height] = world.info().size;
+  const floats = new Float32Array(sprites.buffer);
+  const found: bigint[] = [];
+  for (let row = 0; row < ids.length; row++) {
+    if (!MOVED.includes(sprites[(row + 1) * SPRITE_BYTES - 1] ?? Role.hidden)) continue;
+    const first = (row * SPRITE_BYTES) / Float32Array.BYTES_PER_ELEMENT;
+    const [x, y] = [floats[first] ?? 0, floats[first + 1] ?? 0];
+    if (dabs.some((dab) => across(dab[0], x, width) ** 2 + across(dab[1], y, height) ** 2 < radius ** 2))
+      found.push(ids[row] ?? 0n);
   }
+  return found.filter((id) => world.has(id));
+}
+
+/** It removes what is under the brush, and what is seen there. It removes once, since a removal makes the next search start anew. */
+export function erase(world: World, stroke: Stroke, drawn: Drawn | undefined): void {
+  const dabs = dabsOf(stroke);
+  const found = new Set(drawn && drawnUnder(world, drawn, dabs, stroke.radius));
+  for (const dab of dabs) for (const id of world.within(dab, stroke.radius, MATTER)) found.add(id);
   if (found.size > 0) world.remove(found);
 }

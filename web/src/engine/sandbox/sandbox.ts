@@ -1,7 +1,8 @@
 /** The player's world: its edits, their undoing, and whether a file holds them. */
 import { type Halowell, HalowellError, type World } from "halowell";
 
-import { dropWell, emptyField, erase, paint, starMassOf } from "./edits";
+import { isField } from "../facts";
+import { type Drawn, dropWell, emptyField, erase, paint, starMassOf } from "./edits";
 import { belongingsOf, Hand } from "./hand";
 import { History, type State } from "./history";
 import type { Action, Standing, Start } from "./messages";
@@ -9,6 +10,7 @@ import type { Action, Standing, Start } from "./messages";
 /** The worker's one live world. Only a world that is made after the last is freed gets the threads. */
 export interface Slot {
   held(): World | undefined;
+  drawn(): Drawn | undefined;
   /** Frees the world, and then makes the next. */
   replace(make: () => World): World;
 }
@@ -18,8 +20,6 @@ const LONGEST_STEP = { field: 1 / 30, universe: 1 / 4 };
 
 /** Events are cleared when there are this many, so that a long game does not fill the memory. */
 const MOST_EVENTS = 20_000;
-
-const isField = (world: World) => world.info().velocityScale === 1;
 
 export class Sandbox {
   /** Whether the slot holds the player's world, and not the universe that is watched. */
@@ -147,12 +147,14 @@ export class Sandbox {
         this.starMass ??= starMassOf(this.halowell, this.world);
         return paint(this.world, action, action.count, this.starMass);
       case "erase":
-        return erase(this.world, action);
+        return erase(this.world, action, this.slot.drawn());
     }
   }
 
   /** The world that it replaces can be brought back by undoing, unless nothing had been done to it. */
   private start(from: Start): void {
+    // If a saved world cannot be made, there must be another to go back to.
+    if (!this.hasStarted && typeof from === "object") this.start(this.watched ? "universe" : "field");
     const before = this.hasStarted ? this.state() : undefined;
     const { halowell, watched } = this;
     const bytes = typeof from === "object" ? from.bytes : from === "universe" ? watched : undefined;
