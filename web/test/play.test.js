@@ -13,6 +13,7 @@ import {
   middleOf,
   queryOf,
   save,
+  settle,
   textOf,
   universeAt,
 } from "./page.js";
@@ -21,9 +22,6 @@ const browser = await launch();
 after(() => browser.close());
 
 const RECIPE = { preset: "phone", stars: 2000, block: 2 };
-const FIELD = queryOf({ mode: "play", world: "field", ...RECIPE, moment: 0.1 });
-
-const idle = (page) => page.waitForSelector("#sky[aria-busy=false]");
 
 /** Playwright's own click waits for several pictures, which are costly in software. */
 const press = (page, selector) => page.locator(selector).dispatchEvent("click");
@@ -46,14 +44,14 @@ async function worldOf(page) {
 }
 
 /** A mouse or a finger, at offsets from the middle of the sky. Its events carry their own times, however slow the page is. */
-async function handOf(page, screen) {
+async function handOf(page) {
   const session = await page.context().newCDPSession(page);
   const [x, y] = await middleOf(page);
   let timestamp;
   const send = (phase, points, seconds) => {
     timestamp = phase === 0 ? Date.now() / 1000 : timestamp + seconds;
     const touchPoints = points.map(([right, down], id) => ({ x: x + right, y: y + down, id }));
-    if (screen === "phone")
+    if (page.screen === "phone")
       return session.send("Input.dispatchTouchEvent", {
         type: ["touchStart", "touchMove", "touchEnd"][phase],
         touchPoints: phase === 2 ? [] : touchPoints,
@@ -84,10 +82,18 @@ async function handOf(page, screen) {
   return hand;
 }
 
-async function pauseInEmptyField(page) {
-  await expectText(page, "#play-hint", /An empty field.*drop a well/);
+/** Play starts its world running, and every picture of that is costly. */
+async function pause(page) {
+  await page.waitForSelector("#play[aria-label=Pause]");
   await press(page, "#play");
-  await idle(page);
+  await settle(page);
+}
+
+async function startEmptyField(page) {
+  await press(page, "#start-field");
+  await expectText(page, "#play-hint", /An empty field.*drop a well/);
+  await pause(page);
+  await page.locator("#size").fill("0");
 }
 
 function assertNear(got, expected, tolerance) {
@@ -111,191 +117,209 @@ async function choose(page, path) {
   await chooser.setFiles(path);
 }
 
-for (const screen of ["desktop", "phone"]) {
-  test(`${screen}: in a field, wells are dropped, dragged and thrown, stars painted and erased, and all is undone`, () =>
-    browser.visit({ screen, query: FIELD }, async (page) => {
-      await pauseInEmptyField(page);
-      const hand = await handOf(page, screen);
-      await hand.tap([0, 0]);
-      await expectText(page, "#play-hint", "choose Paint");
-      await press(page, "#tool-paint");
-      await hand.drag([
-        [-20, 0],
-        [20, 0],
-      ]);
-      const painted = await worldOf(page);
-      const [first] = painted.galaxies;
-      for (const axis of [0, 1]) assertNear(first.position[axis], 64, 0.1);
-      assert.ok(painted.stars > 300);
-      assert.equal(first.bodies, painted.stars);
+const { galaxies: UNEDITED, csv: CATALOGUE } = universeAt(RECIPE, 0.5);
+const [LARGEST] = UNEDITED.sort((a, b) => b.bodies - a.bodies);
 
-      // It is taken off centre, and goes as far as the hand does.
-      const cell = Math.min(...Object.values(page.viewportSize())) / 48;
-      await press(page, "#tool-move");
-      await hand.drag([
-        [5, 0],
-        [-40, 0],
-        [5 - 12 * cell, 0],
-      ]);
-      const [moved] = (await worldOf(page)).galaxies;
-      assertNear(moved.position[0], 52, 0.2);
-      assert.deepEqual([moved.bodies, ...moved.velocity], [painted.stars, 0, 0]);
+const oblong = halowell.world({ size: [96, 40], block: 2 });
+oblong.add([{ id: 2n ** 63n, kind: "well", mass: 300, position: [48, 20] }]);
+oblong.paint({ from: [48, 20], radius: 2, count: 200, mass: 0.1 });
+const OBLONG = oblong.save();
 
-      await press(page, "#tool-well");
-      await page.locator("#size").fill("2");
-      await hand.down([8 * cell, 0]);
-      await expectText(page, "#play-hint", "no galaxy gathered here yet");
-      await hand.move([-6 * cell, 0]);
-      await expectText(page, "#play-hint", /galaxy of [\d,]+ stars/);
-      await hand.move([0, 0]);
-      await hand.move([0, -40]);
-      await hand.move([0, -80]);
-      await hand.up([0, -80], 0);
-      const thrown = await worldOf(page);
-      const { wellMass, velocity } = thrown.galaxies[1];
-      assertNear(wellMass / first.wellMass, 4, 1e-6);
-      assert.ok(velocity[1] > 5 && velocity[1] > Math.abs(velocity[0]), `it flies at ${velocity}`);
+/** The link has put the largest galaxy in the middle. */
+async function playInUniverse(page) {
+  await expectText(page, "#card-label", halowell.label(LARGEST.id));
+  await drop(page, "cut.halowell", OBLONG.subarray(0, 999));
+  await expectText(page, "#notices", /“cut.halowell” was not opened: .*cut short/);
+  assert.equal(await page.getAttribute("body", "data-mode"), "watch");
 
-      await press(page, "#tool-erase");
-      await hand.tap([0, -80]);
-      await expectText(page, "#epoch", "1 well ");
-      await hand.drag([
-        [-12 * cell - 30, 0],
-        [-12 * cell + 30, 0],
-      ]);
-      await expectText(page, "#epoch", "1 well · 0 stars");
-      await expectNoOverlap(page);
+  await press(page, "#close-card");
+  await press(page, "#mode-play");
+  await expectText(page, "#play-hint", "Drag a galaxy");
+  await pause(page);
+  assert.equal(await page.isVisible("#timeline"), false);
+  await (
+    await handOf(page)
+  ).drag([
+    [0, 0],
+    [50, 0],
+    [120, 0],
+  ]);
+  await page.waitForSelector("#open-worlds.unsaved");
+  await press(page, "#copy-link");
+  await expectText(page, "#notices", "save it as a file");
 
-      for (let edit = 0; edit < 4; edit++) await press(page, "#undo");
-      assert.deepEqual(await saved(page), painted.bytes);
-      for (let edit = 0; edit < 2; edit++) await press(page, "#redo");
-      assert.deepEqual(await saved(page), thrown.bytes);
+  await press(page, "#mode-watch");
+  await press(page, "#open-drawer");
+  await expectText(page, "#epoch", "expanding, 50%");
+  await settle(page);
+  assert.equal(String(await save(page, "#save-catalogue")), CATALOGUE);
+  await press(page, "#open-drawer");
+  await page.goBack();
+  await expectText(page, "#notices", "as you left it");
+  await pause(page);
 
-      // Neither a pinch nor a stroke that Escape ends leaves any paint.
-      await press(page, "#tool-paint");
-      await hand.down([0, 40]);
-      await hand.move([0, 60]);
-      if (screen === "phone") await hand.down([0, 60], [0, -20]);
-      else await page.keyboard.press("Escape");
-      if (screen === "phone") await hand.move([0, 100], [0, -60]);
-      await hand.up([0, 100]);
-      assert.deepEqual(await saved(page), thrown.bytes);
-      if (screen !== "phone") return;
-      await press(page, "#tool-well");
-      await hand.tap([10 * cell, 0]);
-      const zoomed = (await worldOf(page)).galaxies[2].position[0] - 64;
-      assert.ok(zoomed < 7, `ten cells' pixels span ${zoomed} after the pinch`);
-    }));
-
-  test(`${screen}: a universe's galaxy is dragged, and the edit outlives Watch, Back and a reload`, () => {
-    const { galaxies, csv } = universeAt(RECIPE, 0.5);
-    const [largest] = galaxies.sort((a, b) => b.bodies - a.bodies);
-    return browser.visit(
-      { screen, query: queryOf({ ...RECIPE, moment: 0.5, pick: largest.id }) },
-      async (page) => {
-        await expectText(page, "#card-label", halowell.label(largest.id));
-        await press(page, "#close-card");
-        await press(page, "#mode-play");
-        await expectText(page, "#play-hint", "Drag a galaxy");
-        assert.equal(await page.isVisible("#timeline"), false);
-        await (
-          await handOf(page, screen)
-        ).drag([
-          [0, 0],
-          [50, 0],
-          [120, 0],
-        ]);
-        await press(page, "#play");
-        await idle(page);
-        await press(page, "#copy-link");
-        await expectText(page, "#notices", "save it as a file");
-
-        await press(page, "#mode-watch");
-        await press(page, "#open-drawer");
-        await expectText(page, "#epoch", "expanding, 50%");
-        await idle(page);
-        assert.equal(String(await save(page, "#save-catalogue")), csv);
-        await page.goBack();
-        await expectText(page, "#notices", "as you left it");
-        await press(page, "#play");
-        await idle(page);
-
-        const asked = [];
-        page.on("dialog", (dialog) => void (asked.push(dialog.type()), dialog.accept()));
-        await page.waitForFunction(() => sessionStorage.getItem("halowell-draft"));
-        await page.reload();
-        await expectText(page, "#notices", "the world that you had not saved");
-        await page.waitForSelector("#open-worlds.unsaved");
-        assert.deepEqual(asked, ["beforeunload"]);
-        const moved = (await worldOf(page)).galaxies.find(({ id }) => id === largest.id);
-        const way = (moved.position[0] - largest.position[0] + 64) % 64;
-        assert.ok(way > 2 && way < 10, `it has gone ${way} cells`);
-        assert.ok(moved.bodies > 0.8 * largest.bodies);
-        await page.waitForSelector("#open-worlds:not(.unsaved)");
-      },
-    );
-  });
+  const moved = (await worldOf(page)).galaxies.find(({ id }) => id === LARGEST.id);
+  const way = (moved.position[0] - LARGEST.position[0] + 64) % 64;
+  assert.ok(way > 2 && way < 10, `it has gone ${way} cells`);
+  assert.ok(moved.bodies > 0.8 * LARGEST.bodies);
+  await page.waitForSelector("#open-worlds:not(.unsaved)");
 }
 
-test("keys alone drop a well, paint, carry the galaxy, and undo", () =>
-  browser.visit({ query: FIELD }, async (page) => {
-    await pauseInEmptyField(page);
-    for (const key of ["]", "]", "Enter", "3", "Enter", "1"]) await page.keyboard.press(key);
-    await expectText(page, "#epoch", /1 well · [1-9]/);
-    await page.keyboard.down("Enter");
-    for (let i = 0; i < 4; i++) await page.keyboard.press("ArrowRight");
-    await expectText(page, "#play-hint", "galaxy of");
-    await page.keyboard.up("Enter");
-    const { galaxies, stars } = await worldOf(page);
-    assert.ok(galaxies[0].position[0] > 66);
-    assert.deepEqual([galaxies[0].bodies, Math.round(galaxies[0].wellMass)], [stars, 819]);
-    for (let edit = 0; edit < 3; edit++) await page.keyboard.press("Control+z");
-    await expectText(page, "#epoch", "0 wells · 0 stars");
-    assert.ok(await page.isDisabled("#undo"));
-  }));
+async function playInField(page) {
+  await startEmptyField(page);
+  const hand = await handOf(page);
+  await hand.tap([0, 0]);
+  await expectText(page, "#play-hint", "choose Paint");
+  await press(page, "#tool-paint");
+  await hand.drag([
+    [-20, 0],
+    [20, 0],
+  ]);
+  const painted = await worldOf(page);
+  const [first] = painted.galaxies;
+  for (const axis of [0, 1]) assertNear(first.position[axis], 64, 0.1);
+  assert.ok(painted.stars > 300);
+  assert.equal(first.bodies, painted.stars);
 
+  // It is taken off centre, and goes as far as the hand does.
+  const cell = Math.min(...Object.values(page.viewportSize())) / 48;
+  await press(page, "#tool-move");
+  await hand.drag([
+    [5, 0],
+    [-40, 0],
+    [5 - 12 * cell, 0],
+  ]);
+  const [moved] = (await worldOf(page)).galaxies;
+  assertNear(moved.position[0], 52, 0.2);
+  assert.deepEqual([moved.bodies, ...moved.velocity], [painted.stars, 0, 0]);
+
+  await press(page, "#tool-well");
+  await page.locator("#size").fill("2");
+  await hand.down([8 * cell, 0]);
+  await expectText(page, "#play-hint", "no galaxy gathered here yet");
+  await hand.move([-6 * cell, 0]);
+  await expectText(page, "#play-hint", /galaxy of [\d,]+ stars/);
+  await hand.move([0, 0]);
+  await hand.move([0, -40]);
+  await hand.move([0, -80]);
+  await hand.up([0, -80], 0);
+  const thrown = await worldOf(page);
+  const { wellMass, velocity } = thrown.galaxies[1];
+  assertNear(wellMass / first.wellMass, 4, 1e-6);
+  assert.ok(velocity[1] > 5 && velocity[1] > Math.abs(velocity[0]), `it flies at ${velocity}`);
+
+  await press(page, "#tool-erase");
+  await hand.tap([0, -80]);
+  await expectText(page, "#epoch", "1 well ");
+  await hand.drag([
+    [-12 * cell - 30, 0],
+    [-12 * cell + 30, 0],
+  ]);
+  await expectText(page, "#epoch", "1 well · 0 stars");
+  await expectNoOverlap(page);
+
+  for (let edit = 0; edit < 4; edit++) await press(page, "#undo");
+  assert.deepEqual(await saved(page), painted.bytes);
+  for (let edit = 0; edit < 2; edit++) await press(page, "#redo");
+  assert.deepEqual(await saved(page), thrown.bytes);
+
+  // Neither a pinch nor a stroke that Escape ends leaves any paint.
+  await press(page, "#tool-paint");
+  await hand.down([0, 40]);
+  await hand.move([0, 60]);
+  if (page.screen === "phone") await hand.down([0, 60], [0, -20]);
+  else await page.keyboard.press("Escape");
+  if (page.screen === "phone") await hand.move([0, 100], [0, -60]);
+  await hand.up([0, 100]);
+  assert.deepEqual(await saved(page), thrown.bytes);
+  if (page.screen !== "phone") return;
+  await press(page, "#tool-well");
+  await hand.tap([10 * cell, 0]);
+  const zoomed = (await worldOf(page)).galaxies[2].position[0] - 64;
+  assert.ok(zoomed < 7, `ten cells' pixels span ${zoomed} after the pinch`);
+}
+
+async function playByKeys(page) {
+  await startEmptyField(page);
+  await page.focus("#sky");
+  for (const key of ["]", "]", "Enter", "3", "Enter", "1"]) await page.keyboard.press(key);
+  await expectText(page, "#epoch", /1 well · [1-9]/);
+  await page.keyboard.down("Enter");
+  for (let i = 0; i < 4; i++) await page.keyboard.press("ArrowRight");
+  await expectText(page, "#play-hint", "galaxy of");
+  await page.keyboard.up("Enter");
+  const { galaxies, stars } = await worldOf(page);
+  assert.ok(galaxies[0].position[0] > 66);
+  assert.deepEqual([galaxies[0].bodies, Math.round(galaxies[0].wellMass)], [stars, 819]);
+  for (let edit = 0; edit < 3; edit++) await page.keyboard.press("Control+z");
+  await expectText(page, "#epoch", "0 wells · 0 stars");
+}
+
+async function openFiles(page, t) {
+  const folder = temporaryFolder(t);
+  const [good, huge] = [join(folder, "good.halowell"), join(folder, "huge.halowell")];
+  writeFileSync(good, OBLONG);
+  writeFileSync(huge, OBLONG);
+  truncateSync(huge, 300e6);
+  const byPicker = page.screen === "phone";
+  await (byPicker ? choose(page, good) : drop(page, "good.halowell", OBLONG));
+  await expectText(page, "#epoch", "Field · 1 well · 200 stars");
+  assert.deepEqual(await saved(page), OBLONG);
+
+  await settle(page);
+  const hand = await handOf(page);
+  await hand.tap([0, 0]);
+  await expectText(page, "#card-label", halowell.label(2n ** 63n));
+  await press(page, "#close-card");
+  await press(page, "#tool-well");
+  await hand.tap([100, 0]);
+  await expectText(page, "#epoch", "2 wells");
+
+  await drop(
+    page,
+    "bad.halowell",
+    byPicker ? Buffer.from("These are not the bytes of any world.") : OBLONG.with(500, ~OBLONG[500]),
+  );
+  await expectText(
+    page,
+    "#notices",
+    byPicker ? "it is not a saved world" : /“bad.halowell” was not opened: .*checksum/,
+  );
+  await choose(page, huge);
+  await expectText(page, "#notices", /it is 300 MB, and this device opens saved worlds of up to \d+ MB/);
+  assert.match(await textOf(page, "#epoch"), /2 wells/);
+
+  await startEmptyField(page);
+  await expectText(page, "#notices", "Undo brings back");
+  await press(page, "#undo");
+  await expectText(page, "#epoch", "2 wells");
+}
+
+async function reloadUnsaved(page) {
+  const asked = [];
+  page.on("dialog", (dialog) => asked.push(dialog.type()));
+  await page.waitForSelector("#open-worlds.unsaved");
+  await page.waitForFunction(() => sessionStorage.getItem("halowell-draft"), null, { polling: 100 });
+  await page.reload();
+  await expectText(page, "#notices", "the world that you had not saved");
+  await expectText(page, "#epoch", "2 wells · 200 stars");
+  assert.deepEqual(asked, ["beforeunload"]);
+}
+
+// Loading a page costs more than these do, so they follow one another on one.
 for (const screen of ["desktop", "phone"])
-  test(`${screen}: a saved world opens by drop and by picker, and a bad file changes nothing`, (t) => {
-    const oblong = halowell.world({ size: [96, 40], block: 2 });
-    oblong.add([{ id: 2n ** 63n, kind: "well", mass: 300, position: [48, 20] }]);
-    oblong.paint({ from: [48, 20], radius: 2, count: 200, mass: 0.1 });
-    const bytes = oblong.save();
-    const folder = temporaryFolder(t);
-    const [good, huge] = [join(folder, "good.halowell"), join(folder, "huge.halowell")];
-    writeFileSync(good, bytes);
-    writeFileSync(huge, bytes);
-    truncateSync(huge, 300e6);
-
-    return browser.visit({ screen, query: queryOf({ ...RECIPE, moment: 0.1 }) }, async (page) => {
-      await expectText(page, "#epoch", "expanding, 10%");
-      await drop(page, "cut.halowell", bytes.subarray(0, 999));
-      await expectText(page, "#notices", /“cut.halowell” was not opened: .*cut short/);
-      assert.equal(await page.getAttribute("body", "data-mode"), "watch");
-
-      await drop(page, "good.halowell", bytes);
-      await expectText(page, "#epoch", "Field · 1 well · 200 stars");
-      assert.deepEqual(await saved(page), bytes);
-      const hand = await handOf(page, screen);
-      await hand.tap([0, 0]);
-      await expectText(page, "#card-label", halowell.label(2n ** 63n));
-      await press(page, "#close-card");
-      await press(page, "#tool-well");
-      await hand.tap([100, 0]);
-      await expectText(page, "#epoch", "2 wells");
-
-      await drop(page, "bent.halowell", bytes.with(500, ~bytes[500]));
-      await expectText(page, "#notices", /“bent.halowell” was not opened: .*checksum/);
-      await drop(page, "notes.txt", Buffer.from("These are not the bytes of any world."));
-      await expectText(page, "#notices", "it is not a saved world");
-      await choose(page, huge);
-      await expectText(page, "#notices", /it is 300 MB, and this device opens saved worlds of up to \d+ MB/);
-      assert.match(await textOf(page, "#epoch"), /2 wells/);
-
-      await choose(page, good);
-      await expectText(page, "#notices", "Undo brings back");
-      await expectText(page, "#epoch", "1 well ");
-      await press(page, "#undo");
-      await expectText(page, "#epoch", "2 wells");
-      await page.waitForSelector("#open-worlds.unsaved");
+  test(`${screen}: play`, (t) => {
+    const query = queryOf({ ...RECIPE, moment: 0.5, pick: LARGEST.id });
+    const prepare = (page) => page.on("dialog", (dialog) => dialog.accept());
+    return browser.visit({ screen, query, prepare, deviceScaleFactor: 0.125 }, async (page) => {
+      await t.test("a galaxy is dragged, and the edit outlives Watch and Back", () => playInUniverse(page));
+      await t.test("wells are dropped, dragged and thrown, stars painted and erased, and all undone", () =>
+        playInField(page),
+      );
+      if (screen === "desktop")
+        await t.test("keys drop a well, paint, carry the galaxy and undo", () => playByKeys(page));
+      await t.test("a saved world opens, and a bad file changes nothing", (own) => openFiles(page, own));
+      if (screen === "phone")
+        await t.test("a reload asks first, and brings back the unsaved world", () => reloadUnsaved(page));
     });
   });

@@ -120,8 +120,9 @@ export class Handling {
     const touch = this.touchAt(spot, pointer ? pointer.timeStamp / 1000 : now());
     const well = touch && this.wellAt(touch, spot);
     if (!touch || (tool === "move" && !well)) return false;
-    // A camera that followed the dragged well would run away with it.
+    // A camera that followed the dragged well would run away with it, and a notice would slide the sky under the hand.
     this.watch.picker.follow(false);
+    this.watch.view.holdStill(spot);
     const gesture = new Gesture(tool, size, touch, well, this.act);
     const waits = pointer?.pointerType === "touch";
     this.press = { gesture, pointer, beginsAt: waits ? now() + PINCH_SECONDS : 0 };

@@ -52,6 +52,7 @@ export class Play implements Mode, Director, Kept {
   /** Whether an edit has been made that the worker has not yet answered. */
   private hasNewEdits = false;
   private hasFile = false;
+  private wantsNewField = false;
   /** While the watched universe is on its way to its moment: whether to play once it is there. */
   private awaited?: { playing: boolean };
   private askedAt = 0;
@@ -194,7 +195,8 @@ export class Play implements Mode, Director, Kept {
     const { latest, sheet } = this;
     if (!latest || !sheet) return;
     const { standing, holding } = latest;
-    if (sheet !== this.shownSheet) this.showSheet(sheet, standing.isField && !standing.isChanged);
+    if (sheet !== this.shownSheet)
+      this.showSheet(sheet, standing.isField && !standing.isChanged && this.wantsNewField);
     this.standing = standing;
     this.handling.isOn = true;
     this.toolbar.show(standing, holding);
@@ -211,7 +213,9 @@ export class Play implements Mode, Director, Kept {
   private showSheet(sheet: Sheet, isNewField: boolean): void {
     const { view } = this.watch;
     this.shownSheet = sheet;
-    if (!view.exchange(sheet) || !isNewField) return;
+    view.exchange(sheet);
+    if (!isNewField) return;
+    this.wantsNewField = false;
     const distance = view.rig.distanceFor(FIELD_VIEW_CELLS, Math.min(innerWidth, innerHeight));
     view.rig.reset(sheet.size, { ...view.overview, distance }, view.overview);
   }
@@ -263,6 +267,7 @@ export class Play implements Mode, Director, Kept {
 
   private begin(from: Start): void {
     this.awaited = undefined;
+    this.wantsNewField = from === "field";
     this.isOwn ||= from !== "universe";
     this.act({ type: "start", from });
     this.direct();
