@@ -15,10 +15,10 @@ function hintFor(tool: Tool, { isField, wells, stars }: Standing): string {
   if (!isField && stars === 0 && tool === "move")
     return "No galaxy has formed yet. Wait a little, or drop a Well.";
   return {
-    move: "Drag a galaxy or a ring to move it. Flick to throw.",
+    move: "Drag a galaxy or a well. Flick to throw it.",
     well: `${tap()} to drop a well, or flick to throw one.`,
     paint: "Drag to paint stars. Near a well, they orbit it.",
-    erase: `Drag to erase stars. ${tap()} a ring to remove its well.`,
+    erase: `Drag to erase stars. ${tap()} a well to remove it.`,
   }[tool];
 }
 

@@ -86,12 +86,11 @@ export class View {
     this.recentre();
   }
 
-  /** Shows another world through the same camera, if it is of the same size. Returns whether it had to begin anew. */
-  exchange(sheet: Sheet): boolean {
+  /** Shows another world through the same camera, if it is of the same size. */
+  exchange(sheet: Sheet): void {
     const isOther = sheet.size.some((side, axis) => side !== this.surroundings.sides.value[axis]);
     if (isOther) this.begin(sheet);
     else this.lights.begin(sheet);
-    return isOther;
   }
 
   receive(frame: Frame, cut: boolean): void {

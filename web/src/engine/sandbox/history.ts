@@ -6,7 +6,7 @@ export interface State {
   version: number;
 }
 
-/** About a dozen desktop universes, or a hundred of a phone's. */
+/** About ten desktop universes, or a hundred of a phone's. */
 const MOST_BYTES = 96 * 2 ** 20;
 
 export class History {
