@@ -295,6 +295,14 @@ async function openFiles(page, t) {
   await expectText(page, "#epoch", "2 wells");
 }
 
+async function openVolume(page) {
+  await drop(page, "box.halowell", halowell.cosmos({ particles: 8, box: 10 }).save());
+  await expectText(page, "#epoch", "box.halowell");
+  assert.equal(await page.getAttribute("body", "data-mode"), "volume");
+  await press(page, "#mode-play");
+  await expectText(page, "#epoch", "2 wells");
+}
+
 async function reloadUnsaved(page) {
   const asked = [];
   page.on("dialog", (dialog) => asked.push(dialog.type()));
@@ -319,6 +327,8 @@ for (const screen of ["desktop", "phone"])
       if (screen === "desktop")
         await t.test("keys drop a well, paint, carry the galaxy and undo", () => playByKeys(page));
       await t.test("a saved world opens, and a bad file changes nothing", (own) => openFiles(page, own));
+      if (screen === "desktop")
+        await t.test("a volume opens in 3-D, and the edited world waits", () => openVolume(page));
       if (screen === "phone")
         await t.test("a reload asks first, and brings back the unsaved world", () => reloadUnsaved(page));
     });

@@ -110,7 +110,7 @@ export class Session implements Service, SandboxService {
     return {
       frame: {
         ...frame,
-        marks: addHandles(frame.marks, marks, standing, world.index.summary().reach),
+        marks: (this.marks = addHandles(frame.marks, marks, standing, world.index.summary().reach)),
         invitation: "",
       },
       standing,
@@ -137,7 +137,10 @@ export class Session implements Service, SandboxService {
   }
 
   private markAt(aim: Aim): Mark | undefined {
-    return flaggedAt(this.world, this.marks, aim) ?? this.world.stage.pick(aim.point, aim.finger, aim.slope);
+    const flagged = flaggedAt(this.world, this.marks, aim);
+    // The engine takes only its own marks back, which have no flag.
+    if (flagged) return this.scene?.marks.find(({ id }) => id === flagged.id);
+    return this.world.stage.pick(aim.point, aim.finger, aim.slope);
   }
 
   private get running() {
