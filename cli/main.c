@@ -9,6 +9,7 @@
 #include "manual.h"
 #include "options.h"
 #include "progress_bar.h"
+#include "ranks/launch.h"
 #include "signals.h"
 #include "summary.h"
 
@@ -64,6 +65,8 @@ static hw_status serve(request *asked, hw_report *report, hw_error *error) {
     asked->job.progress = progress_begin(&bar, asked->progress);
     hw_status status = request_do(asked, report, error);
     progress_end(&bar);
+    status = hw_ranks_finish(hw_all_ranks(), status, error);
+    if (!hw_is_root(hw_all_ranks())) return status;
     if (status == HW_OK) {
         for (size_t i = 0; i < report->note_count; i++)
             fprintf(stderr, "halowell: note: %s\n", report->notes[i]);
@@ -108,14 +111,16 @@ int main(int argc, const char **argv) {
     }
 
     fill_closed_streams();
+    hw_set_all_ranks(launch_ranks());
     request asked;
     hw_report report = {0};
     hw_error error;
     hw_status status = request_parse(&asked, argc - 1, argv + 1, &error);
     if (status == HW_OK && !asked.help) status = serve(&asked, &report, &error);
-    if (status != HW_OK) print_failure(&error, &report);
+    if (status != HW_OK && hw_is_root(hw_all_ranks())) print_failure(&error, &report);
     if (*report.resume_path) print_resume_command(argv[0], &asked, &report);
     request_free(&asked);
+    end_ranks();
     if (status == HW_CANCELLED) return EXIT_SIGNALLED + stopping_signal();
     if (status == HW_BAD_USAGE) return EXIT_USAGE;
     return status == HW_OK ? EXIT_DONE : EXIT_FAILED;

@@ -29,8 +29,20 @@ add_library(halowell_cli STATIC ${cli_sources})
 target_include_directories(halowell_cli PUBLIC cli)
 target_link_libraries(halowell_cli PUBLIC halowell_jobs PRIVATE halowell_options PkgConfig::FRONT)
 
-add_executable(halowell cli/main.c)
-target_link_libraries(halowell PRIVATE halowell_cli halowell_options)
+# With and without MPI, the program differs in one file.
+function(halowell_add_program name with_mpi)
+  add_executable(${name} cli/main.c cli/ranks/$<IF:$<BOOL:${with_mpi}>,mpi.c,alone.c>)
+  target_link_libraries(${name} PRIVATE halowell_cli halowell_options $<$<BOOL:${with_mpi}>:MPI::MPI_C>)
+endfunction()
+
+option(HALOWELL_MPI "Build the program to run under mpirun" OFF)
+if(HALOWELL_MPI OR HALOWELL_DEVELOP)
+  find_package(MPI REQUIRED COMPONENTS C)
+endif()
+halowell_add_program(halowell ${HALOWELL_MPI})
+if(HALOWELL_DEVELOP)
+  halowell_add_program(halowell-mpi ON)
+endif()
 
 add_executable(write_options EXCLUDE_FROM_ALL python/write_options.c)
 target_link_libraries(write_options PRIVATE halowell_cli halowell_options)

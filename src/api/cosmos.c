@@ -1,5 +1,6 @@
 /* Making volumes expand under a cosmology, and moving them along its timeline. */
 #include "api/internal/importing.h"
+#include "api/internal/sharing.h"
 #include "api/world.h"
 #include "cosmology/growth.h"
 #include "cosmology/initial_conditions_2lpt.h"
@@ -77,7 +78,8 @@ hw_status hw_cosmos_create(const hw_cosmos_def *def, hw_world **world, hw_error 
     box.lattice_only = true;
     HW_TRY(hw_world_create(&box, world, error));
     start_clock(*world, def->cosmology, a);
-    return hw_world_keep_if(hw_initial_conditions_2lpt(&(*world)->store, &spectrum, a, error), world);
+    HW_TRY(hw_world_keep_if(hw_initial_conditions_2lpt(&(*world)->store, &spectrum, a, error), world));
+    return hw_world_keep_if(hw_world_divide(*world, hw_all_ranks(), error), world);
 }
 
 hw_status hw_cosmos_linear_power(const hw_cosmos_def *def, double a, const double *k, size_t count,
@@ -123,14 +125,15 @@ static const char *likely_cause(double ratio, const hw_world *world, hw_cosmolog
  * positions. A deep zoom has not. */
 static bool needs_precision(const hw_store *store) {
     const double fewest_steps = 4096;
+    bool needs = false;
     HW_FOR_KINDS(kind, HW_ALL_KINDS) {
         const hw_table *table = &store->tables[kind];
         for (size_t slot = 0; slot < hw_table_values(table, HW_SOFTENING); slot++) {
             float softening = *HW_AT(float, table, HW_SOFTENING, slot);
-            if (softening >= 0 && softening < fewest_steps * store->space.step[0]) return true;
+            if (softening >= 0 && softening < fewest_steps * store->space.step[0]) needs = true;
         }
     }
-    return false;
+    return hw_ranks_any(store->ranks, needs);
 }
 
 hw_status hw_cosmos_begin(hw_world *world, hw_cosmology cosmology, double a, hw_error *error) {

@@ -1,38 +1,48 @@
 /* Energy, momentum and potentials. */
 #include "api/world.h"
+#include "base/ranks/exact_sum.h"
 #include "particles/rows.h"
+
+/* The sums are exact, so that neither the order of the particles nor their ranks change a bit. */
+static hw_energy sum_motion(const hw_store *store) {
+    hw_exact_sum kinetic = {0}, momentum[3] = {0};
+    HW_FOR_KINDS(kind, HW_ALL_KINDS) {
+        const hw_table *table = &store->tables[kind];
+        for (size_t slot = 0; slot < table->count; slot++) {
+            double mass = *HW_AT(uint32_t, table, HW_PINNED, slot) ? 0 : hw_table_mass(table, slot),
+                   speed2 = 0;
+            for (int axis = 0; axis < 3; axis++) {
+                double velocity = *HW_AT(float, table, HW_VX + axis, slot);
+                hw_exact_sum_add(&momentum[axis], mass * velocity);
+                speed2 += velocity * velocity;
+            }
+            hw_exact_sum_add(&kinetic, mass * speed2 / 2);
+        }
+    }
+    hw_energy sums = {.kinetic = hw_exact_sum_total(&kinetic, store->ranks)};
+    for (int axis = 0; axis < 3; axis++)
+        sums.momentum[axis] = hw_exact_sum_total(&momentum[axis], store->ranks);
+    return sums;
+}
 
 hw_status hw_world_energy(hw_world *world, hw_energy *energy, hw_error *error) {
     const hw_solver_info *solved = &world->solver->info;
-    const hw_place *places;
     HW_TRY(hw_world_need_law(world, HW_EXACT_LAW, "energy", error));
     HW_TRY(hw_stepper_prepare(&world->stepper, HW_WITH_ENERGY, error));
-    HW_TRY(hw_rows_places(&world->store, &places, error));
-    /* Summed in the order of adding, so that sorting the store changes no bit. */
-    hw_energy sums = {0};
-    for (size_t row = 0, count = hw_store_count(&world->store, HW_ALL_KINDS); row < count; row++) {
-        const hw_table *table = &world->store.tables[hw_place_kind(places[row])];
-        size_t slot = hw_place_slot(places[row]);
-        double mass = *HW_AT(uint32_t, table, HW_PINNED, slot) ? 0 : hw_table_mass(table, slot), speed2 = 0;
-        for (int axis = 0; axis < 3; axis++) {
-            double velocity = *HW_AT(float, table, HW_VX + axis, slot);
-            sums.momentum[axis] += mass * velocity;
-            speed2 += velocity * velocity;
-        }
-        sums.kinetic += mass * speed2 / 2;
-    }
+    hw_energy sums = sum_motion(&world->store);
     double a = hw_world_scale_factor(world);
     *energy = (hw_energy){sums.kinetic / (a * a),
                           hw_space_gravity(&world->store.space) * solved->potential_energy *
                               solved->mass_unit * solved->mass_unit / (solved->length_unit * a),
                           {sums.momentum[0] / a, sums.momentum[1] / a, sums.momentum[2] / a}};
-    return HW_OK;
+    return hw_ranks_status(world->store.ranks, error);
 }
 
 hw_status hw_world_potentials(hw_world *world, double *potentials, uint64_t capacity, hw_error *error) {
     hw_store *store = &world->store;
     hw_solver *solver = world->solver;
     HW_TRY(hw_world_need_law(world, HW_EXACT_LAW, "a potential", error));
+    HW_TRY(hw_stepper_distribute(&world->stepper, false, error));
     HW_TRY(hw_world_need_room(world, capacity, error));
     HW_TRY(hw_rows_close_gaps(store, error));
     HW_TRY(hw_buffer_reserve(&world->query, store->next_row + (size_t)HW_KIND_COUNT * HW_MOST_LANES,

@@ -75,6 +75,7 @@ static void copy_chunk(void *context, hw_chunk chunk, int worker) {
 }
 
 hw_status hw_world_accelerations(hw_world *world, double *accelerations, uint64_t capacity, hw_error *error) {
+    HW_TRY(hw_stepper_distribute(&world->stepper, false, error));
     HW_TRY(hw_world_need_room(world, capacity, error));
     HW_TRY(hw_rows_close_gaps(&world->store, error));
     HW_TRY(hw_stepper_accelerate_all(&world->stepper, error));

@@ -75,6 +75,17 @@ void hw_world_destroy(hw_world *world) {
     hw_free(world);
 }
 
+/* Among ranks the census stands for the particles, so that one rank can describe the world alone. */
+static hw_particle_set softenings_of(const hw_store *store) {
+    hw_particle_set set = hw_store_arrays(store, HW_ALL_KINDS);
+    set.ranks = NULL;
+    HW_FOR_KINDS(kind, store->ranks ? HW_ALL_KINDS : 0) {
+        set.of[kind] = (hw_particle_arrays){store->census.counts[kind] > 0 ? 2 : 0,
+                                            .softening = {store->census.softenings[kind], SIZE_MAX}};
+    }
+    return set;
+}
+
 hw_world_info hw_world_describe(const hw_world *world) {
     const hw_space *space = &world->store.space;
     hw_world_info info = {
@@ -88,19 +99,19 @@ hw_world_info hw_world_describe(const hw_world *world) {
                 .open = space->open,
                 .lattice_only = world->law == HW_EXACT_LAW && !hw_store_is_precise(&world->store)},
         .dimensions = space->dimensions,
-        .count = hw_store_count(&world->store, HW_ALL_KINDS),
+        .count = hw_store_total(&world->store, HW_ALL_KINDS),
         .steps = world->clock.steps,
         .time = hw_clock_time(&world->clock),
         .a = hw_world_scale_factor(world),
         .simd = hw_isa_name(world->store.isa),
         .cosmology = world->clock.cosmology};
     if (space->open) memcpy(info.def.size, hw_open_defaults(space->dimensions).size, sizeof info.def.size);
-    HW_FOR_KINDS(kind, HW_ALL_KINDS) info.counts[kind] = world->store.tables[kind].count;
+    HW_FOR_KINDS(kind, HW_ALL_KINDS) info.counts[kind] = hw_store_total(&world->store, HW_KIND_BIT(kind));
     memcpy(info.mesh, world->solver->info.mesh, sizeof info.mesh);
     if (world->law == HW_CLASSIC_LAW) {
         info.def.block = hw_classic_blocks(world->solver).width;
     } else {
-        hw_particle_set particles = hw_store_arrays(&world->store, HW_ALL_KINDS);
+        hw_particle_set particles = softenings_of(&world->store);
         info.softening =
             hw_softening_range_of(&particles,
                                   hw_default_softening_known(world->solver->softening, space, info.count))

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "base/ranks/ranks.h"
 #include "base/simd/isa.h"
 #include "base/workers.h"
 
@@ -30,6 +31,7 @@ typedef struct hw_compute {
     hw_workers *workers;
     hw_isa isa;
     hw_scratch *scratch;
+    hw_ranks *ranks; /* that share the computation; NULL: this one does it alone */
 } hw_compute;
 
 #endif

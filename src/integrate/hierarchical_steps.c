@@ -55,6 +55,7 @@ static hw_step_criterion criterion(const hw_substeps *self) {
 typedef struct active_set {
     hw_substeps *substeps;
     size_t count;
+    uint64_t total; /* on all the ranks, which is what every choice goes by */
 } active_set;
 
 static hw_place *places_of(active_set all) {
@@ -116,7 +117,7 @@ static hw_status accelerate_among(active_set all, hw_error *error) {
 static active_set partition_fast(active_set all, float omega2_limit) {
     const hw_store *store = all.substeps->store;
     hw_place *places = places_of(all);
-    active_set fast = {all.substeps, 0};
+    active_set fast = {.substeps = all.substeps};
     bool any_moves = false;
     double heavy = joining_mass(all.substeps);
     for (size_t i = 0; i < all.count; i++) {
@@ -127,13 +128,16 @@ static active_set partition_fast(active_set all, float omega2_limit) {
         any_moves =
             any_moves || (is_fast(store, place, omega2_limit) && !hw_place_is_pinned(store->tables, place));
     }
-    return any_moves ? fast : (active_set){all.substeps, 0};
+    uint64_t sums[2] = {fast.count, any_moves};
+    hw_ranks_reduce(store->ranks, sums, 2, HW_SUM);
+    fast.total = sums[0];
+    return sums[1] ? fast : (active_set){.substeps = all.substeps};
 }
 
 static bool can_afford(active_set fast, int ticks) {
-    double whole = (double)HW_MAX(hw_store_count(fast.substeps->store, HW_ALL_KINDS), SMALL_WORLD);
+    double whole = (double)HW_MAX(hw_store_total(fast.substeps->store, HW_ALL_KINDS), SMALL_WORLD);
     return fast.substeps->max_substeps != 0 ||
-           (double)fast.count * HW_MAX_EXACT_SUBSTEPS <= HW_MOST_EVALUATIONS * whole * ticks;
+           (double)fast.total * HW_MAX_EXACT_SUBSTEPS <= HW_MOST_EVALUATIONS * whole * ticks;
 }
 
 static hw_status evolve(active_set all, hw_span span, int ticks, hw_error *error);
@@ -157,14 +161,15 @@ static hw_status evolve_within(active_set fast, hw_span span, int ticks, hw_erro
 static hw_status evolve(active_set all, hw_span span, int ticks, hw_error *error) {
     active_set fast =
         partition_fast(all, ticks > 1 ? hw_omega2_limit(&all.substeps->criterion, span) : INFINITY);
-    if (!can_afford(fast, ticks / 2)) fast.count = 0;
+    if (!can_afford(fast, ticks / 2)) fast.total = fast.count = 0;
     /* Setting the fast ones apart costs three evaluations of them, and halving for all costs one more of all.
      */
-    if (3 * fast.count > all.count && can_afford(all, ticks / 2)) fast.count = all.count;
-    if (fast.count == all.count) return evolve_by_halves(all, span, ticks, error);
+    if (3 * fast.total > all.total && can_afford(all, ticks / 2)) fast = all;
+    HW_TRY(hw_ranks_status(all.substeps->store->ranks, error));
+    if (fast.total == all.total) return evolve_by_halves(all, span, ticks, error);
     double opening_kick = hw_span_kick(hw_span_part(span, 0, 1, 2));
     kick_drift(all, fast.count, opening_kick, hw_span_drift(span));
-    if (fast.count > 0) {
+    if (fast.total > 0) {
         kick_drift(fast, 0, opening_kick, 0);
         HW_TRY(evolve_within(fast, span, ticks, error));
     }
@@ -173,9 +178,17 @@ static hw_status evolve(active_set all, hw_span span, int ticks, hw_error *error
     return HW_OK;
 }
 
+static hw_status reserve(hw_substeps *self, int ticks, hw_error *error) {
+    (void)ticks;
+    return hw_buffer_reserve(&self->active, hw_store_count(self->store, HW_ALL_KINDS), sizeof(hw_place),
+                             error);
+}
+
 /* Pinned particles count too: they do not move, but their pull on a fast particle must follow its steps. */
 static hw_status run(hw_substeps *self, hw_span span, int ticks, float omega2_limit, hw_error *error) {
-    active_set fast = {self, 0};
+    /* Particles may have come from other ranks since the step began. */
+    HW_TRY(reserve(self, ticks, error));
+    active_set fast = {.substeps = self};
     const hw_store *store = self->store;
     double heavy = joining_mass(self);
     HW_FOR_KINDS(kind, HW_ALL_KINDS) {
@@ -183,18 +196,13 @@ static hw_status run(hw_substeps *self, hw_span span, int ticks, float omega2_li
             if (takes_substeps(store, hw_place_of(kind, slot), omega2_limit, heavy))
                 places_of(fast)[fast.count++] = hw_place_of(kind, slot);
     }
+    fast.total = hw_ranks_total(store->ranks, fast.count);
     if (can_afford(fast, ticks / 2))
         HW_TRY(evolve_within(fast, span, ticks, error));
     else
         kick_drift(fast, 0, 0, hw_span_drift(span));
     for (size_t i = 0; i < fast.count; i++) *omega2_at(store, places_of(fast)[i]) = INFINITY;
     return HW_OK;
-}
-
-static hw_status reserve(hw_substeps *self, int ticks, hw_error *error) {
-    (void)ticks;
-    return hw_buffer_reserve(&self->active, hw_store_count(self->store, HW_ALL_KINDS), sizeof(hw_place),
-                             error);
 }
 
 const hw_substep_scheme HW_HIERARCHICAL_STEPS = {criterion, reserve, .run = run};

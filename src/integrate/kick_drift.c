@@ -160,5 +160,5 @@ static void measure_chunk(void *context, hw_chunk chunk, int worker) {
 double hw_store_greatest_speed(hw_store *store) {
     job self = {.store = store};
     hw_store_for_chunks(store, HW_ALL_KINDS, 0, measure_chunk, &self);
-    return sqrt((double)self.greatest);
+    return sqrt(hw_ranks_maximum(store->ranks, self.greatest));
 }

@@ -2,6 +2,7 @@
 
 #include "base/maths.h"
 #include "integrate/kick_drift.h"
+#include "particles/domains/migration.h"
 #include "particles/edit/morton_order.h"
 
 /* When the engine picks the step: the sub-steps that the quickest particle starts with. */
@@ -52,8 +53,28 @@ static void closing_kick(void *context, hw_slots slots, int worker) {
         hw_raise_to(&stepper->max_omega2, stepper->scheme->finish_omega2(&stepper->substeps, chunk));
 }
 
+hw_status hw_stepper_distribute(hw_stepper *stepper, bool rebalance, hw_error *error) {
+    hw_store *store = stepper->substeps.store;
+    hw_solver *solver = stepper->substeps.solver;
+    if (!store->ranks) return HW_OK;
+    hw_particle_set sources = hw_store_arrays(store, HW_ALL_KINDS);
+    const hw_domains *domains;
+    HW_TRY(solver->calls->domains(solver, &sources, rebalance, &domains, error));
+    return hw_store_distribute(store, domains, error);
+}
+
+/* A rank may have sorted its own particles when the others have not. */
+static bool has_forces(const hw_stepper *stepper) {
+    const hw_store *store = stepper->substeps.store;
+    return !hw_ranks_any(store->ranks, stepper->moves != store->moves);
+}
+
 static hw_status accelerate_and_kick(hw_stepper *stepper, double kick, hw_detail detail, hw_error *error) {
     const hw_substeps *substeps = &stepper->substeps;
+    /* This is the cheapest moment to move and sort particles, since there are no accelerations to carry
+     * along. */
+    HW_TRY(hw_stepper_distribute(stepper, kick != 0, error));
+    hw_morton_order_refresh(substeps->store, HW_BODIES);
     hw_particle_set sources = hw_store_arrays(substeps->store, HW_ALL_KINDS);
     hw_force_request request = {&sources,
                                 .detail = detail,
@@ -105,20 +126,19 @@ static hw_status refresh_omega2(hw_stepper *stepper, hw_error *error) {
 }
 
 hw_status hw_stepper_prepare(hw_stepper *stepper, hw_detail detail, hw_error *error) {
-    hw_store *store = stepper->substeps.store;
     detail = HW_MAX(detail, stepping_detail(stepper));
-    if (stepper->moves == store->moves && stepper->detail >= detail)
+    if (has_forces(stepper) && stepper->detail >= detail)
         return stepper->stale_omega2 ? refresh_omega2(stepper, error) : HW_OK;
-    hw_morton_order_refresh(store, HW_BODIES);
     return accelerate_and_kick(stepper, 0, detail, error);
 }
 
 hw_status hw_stepper_accelerate_all(hw_stepper *stepper, hw_error *error) {
     hw_solver *solver = stepper->substeps.solver;
-    hw_particle_set sources = hw_store_arrays(stepper->substeps.store, HW_ALL_KINDS);
-    bool current = stepper->moves == sources.moves;
+    bool current = has_forces(stepper);
     if (current && stepper->has_pinned) return HW_OK;
     stepper->moves = 0;
+    if (!current) HW_TRY(hw_stepper_distribute(stepper, false, error));
+    hw_particle_set sources = hw_store_arrays(stepper->substeps.store, HW_ALL_KINDS);
     HW_TRY(solver->calls->accelerate(solver, &(hw_force_request){.sources = &sources}, error));
     /* That wrote the accelerations alone, so an omega2 that was up to date still is. */
     if (!current) stepper->detail = HW_FORCES_ONLY;
@@ -149,8 +169,6 @@ static hw_status long_range_step(hw_stepper *stepper, hw_span span, int ticks, h
     int team = 0;
     if (solver->calls->begin_deposit) HW_TRY(solver->calls->begin_deposit(solver, &sources, &team, error));
     hw_for_chunks(store->workers, team, hw_set_counts(&sources, HW_ALL_KINDS), kick_drift_and_deposit, &job);
-    /* This is the cheapest moment to sort, since there are no accelerations to carry along. */
-    hw_morton_order_refresh(store, HW_BODIES);
     return accelerate_and_kick(stepper, hw_span_kick(hw_span_part(span, 1, 2, 2)), detail, error);
 }
 

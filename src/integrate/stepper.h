@@ -20,6 +20,10 @@ typedef struct hw_stepper {
     _Atomic float max_omega2;
 } hw_stepper;
 
+/* Among ranks: moves the particles to where the solver needs them for a force evaluation. Only
+ * steps rebalance, so between two steps the particles change ranks at most once. */
+hw_status hw_stepper_distribute(hw_stepper *stepper, bool rebalance, hw_error *error);
+
 void hw_stepper_free(hw_stepper *stepper);
 
 /* Works out the forces that a step needs, in at least that detail, if they are not up to date. The last two

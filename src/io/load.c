@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <unistd.h>
 
+#include "api/internal/sharing.h"
 #include "io/output.h"
 #include "io/saved_world.h"
 #include "io/snapshot/own/reader.h"
@@ -55,8 +56,9 @@ hw_status hw_load_run(hw_loading *loading, hw_saved_run *saved, bool *resumed, h
     const char *input = loading->job->input;
     *resumed = false;
     if (!input) return HW_FAIL(error, HW_BAD_USAGE, "give a FILE to read");
-    return hw_error_at(error, read_any(loading, saved, resumed, error), "%s",
-                       hw_is_dash(input) ? "standard input" : input);
+    hw_status status = read_any(loading, saved, resumed, error);
+    if (status == HW_OK && !loading->bodies) status = hw_world_divide(loading->world, hw_all_ranks(), error);
+    return hw_error_at(error, status, "%s", hw_is_dash(input) ? "standard input" : input);
 }
 
 hw_status hw_load_file(hw_loading *loading, hw_error *error) {

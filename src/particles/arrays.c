@@ -20,24 +20,35 @@ size_t hw_set_count(const hw_particle_set *set, hw_kinds kinds) {
     return count;
 }
 
+uint64_t hw_set_total(const hw_particle_set *set, hw_kinds kinds) {
+    uint64_t total = 0;
+    HW_FOR_KINDS(kind, kinds) total += set->ranks ? set->of[kind].total : set->of[kind].count;
+    return total;
+}
+
 hw_mass_bounds hw_set_mass_bounds(const hw_particle_set *set, hw_kinds kinds) {
     enum { MANTISSA_BITS = 52, EXPONENT_BIAS = 1023 };
-    hw_mass_bounds bounds = {.count = hw_set_count(set, kinds)};
-    uint64_t exponents = 0, massive = 0;
+    enum { EXPONENTS, MASSIVE, SUMS };
+    uint64_t sums[SUMS] = {0};
+    double heaviest[HW_KIND_COUNT] = {0};
     HW_FOR_KINDS(kind, kinds) {
         const hw_particle_arrays *arrays = &set->of[kind];
         uint64_t times = arrays->mass.mask ? 1 : arrays->count;
-        double heaviest = 0;
         for (size_t i = 0, end = HW_DISTINCT_VALUES(arrays, mass); i < end; i++) {
             double mass = arrays->mass.values[i];
-            heaviest = HW_MAX(heaviest, mass);
-            exponents += times * (hw_key_of(mass) >> MANTISSA_BITS);
-            massive += mass > 0 ? times : 0;
+            heaviest[kind] = HW_MAX(heaviest[kind], mass);
+            sums[EXPONENTS] += times * (hw_key_of(mass) >> MANTISSA_BITS);
+            sums[MASSIVE] += mass > 0 ? times : 0;
         }
-        bounds.heaviest = fmax(bounds.heaviest, heaviest);
-        bounds.total += heaviest * (double)arrays->count;
     }
-    if (massive > 0) bounds.typical_exponent = (int)(exponents / massive) - EXPONENT_BIAS;
+    hw_ranks_reduce(set->ranks, sums, SUMS, HW_SUM);
+    hw_ranks_maxima(set->ranks, heaviest, HW_KIND_COUNT);
+    hw_mass_bounds bounds = {.count = hw_set_total(set, kinds)};
+    HW_FOR_KINDS(kind, kinds) {
+        bounds.heaviest = fmax(bounds.heaviest, heaviest[kind]);
+        bounds.total += heaviest[kind] * (double)hw_set_total(set, HW_KIND_BIT(kind));
+    }
+    if (sums[MASSIVE] > 0) bounds.typical_exponent = (int)(sums[EXPONENTS] / sums[MASSIVE]) - EXPONENT_BIAS;
     return bounds;
 }
 

@@ -3,6 +3,7 @@
 #ifndef HW_PARTICLES_ARRAYS_H
 #define HW_PARTICLES_ARRAYS_H
 
+#include "base/ranks/ranks.h"
 #include "base/workers.h"
 #include "particles/kinds.h"
 #include "particles/space.h"
@@ -44,8 +45,10 @@ typedef struct hw_particle_arrays {
     HW_FIELD_OF(double) mass;
     HW_FIELD_OF(float) softening; /* negative where the solver is to choose */
     HW_FIELD_OF(uint32_t) pinned;
-    HW_FIELD_OF(uint64_t) id_shift; /* a particle's id is this plus its row */
+    HW_FIELD_OF(uint64_t) id_shift;  /* a particle's id is this plus its row */
+    HW_FIELD_OF(uint64_t) row_shift; /* and its global row is this plus its row */
     const uint32_t *row;
+    uint64_t total; /* the count on all the ranks, where a set has them */
 
     /* Where a solver puts its results. */
     float *acceleration[3];
@@ -71,8 +74,9 @@ typedef struct hw_particle_set {
     const hw_place *subset;
     size_t subset_count;
     /* Versions, by which a solver knows what it can keep. Neither is ever 0. */
-    uint64_t edits; /* changes with the count, or with any field but the positions */
-    uint64_t moves; /* changes then too, and whenever particles move or change slots */
+    uint64_t edits;  /* changes with the count, or with any field but the positions */
+    uint64_t moves;  /* changes then too, and whenever particles move or change slots */
+    hw_ranks *ranks; /* that each hold a part of the set; NULL: this is all of it */
 } hw_particle_set;
 
 static inline const hw_particle_arrays *hw_set_arrays(const hw_particle_set *set, hw_place place) {
@@ -104,17 +108,19 @@ static inline double hw_set_distance(const hw_particle_set *set, const hw_space 
     return sqrt(apart[0] * apart[0] + apart[1] * apart[1] + apart[2] * apart[2]);
 }
 
-/* Of whole kinds, whatever the subset. */
+/* Of whole kinds, whatever the subset: on this rank, and on all. Neither is collective. */
 size_t hw_set_count(const hw_particle_set *set, hw_kinds kinds);
+uint64_t hw_set_total(const hw_particle_set *set, hw_kinds kinds);
 
 /* What a deposit or a unit of mass is scaled by. It changes only with edits, so callers may keep it. */
 typedef struct hw_mass_bounds {
-    size_t count;
+    uint64_t count;
     double heaviest;
     double total;         /* at least the sum of the masses, and the same in any order */
     int typical_exponent; /* the mean of the binary exponents of the masses that are not 0 */
 } hw_mass_bounds;
 
+/* Over all the ranks. */
 hw_mass_bounds hw_set_mass_bounds(const hw_particle_set *set, hw_kinds kinds);
 
 /* A run of one kind's slots. It starts on a multiple of HW_CHUNK, and fits in a core's cache. */

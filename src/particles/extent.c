@@ -19,11 +19,13 @@ static range range_of(const hw_store *store, hw_kinds kinds, int axis, uint32_t 
              i++)
             found = (range){HW_MIN(found.low, at[i] - origin), HW_MAX(found.high, at[i] - origin)};
     }
-    return found;
+    uint64_t extremes[2] = {~found.low, found.high};
+    hw_ranks_reduce(store->ranks, extremes, 2, HW_MAXIMUM);
+    return (range){~(uint32_t)extremes[0], (uint32_t)extremes[1]};
 }
 
 /* Particles in a plane count as a layer one spacing thick. */
-static double least_thickness(double widest, size_t count) {
+static double least_thickness(double widest, uint64_t count) {
     return widest / sqrt((double)HW_MAX(count, 1));
 }
 
@@ -41,7 +43,7 @@ static hw_extent open_extent(const hw_store *store, hw_bulk bulk) {
 hw_extent hw_store_extent(const hw_store *store, hw_kinds kinds) {
     if (store->space.open) return open_extent(store, hw_store_bulk(store, kinds));
     const hw_space *space = &store->space;
-    size_t count = hw_store_count(store, kinds);
+    uint64_t count = hw_store_total(store, kinds);
     hw_extent extent = {.volume = 1, .part = 1};
     double widest = 0;
     for (int axis = 0; axis < space->dimensions; axis++) {
@@ -106,6 +108,7 @@ hw_mass_sums hw_store_masses(const hw_store *store, hw_kinds kinds) {
             squares += times * (uint64_t)llrint(part * part * resolution);
         }
     }
-    return (hw_mass_sums){(double)total / resolution * heaviest,
-                          (double)squares / resolution * heaviest * heaviest};
+    hw_mass_sums sums = {.total = hw_ranks_wide_total(store->ranks, total) / resolution * heaviest};
+    sums.squares = hw_ranks_wide_total(store->ranks, squares) / resolution * heaviest * heaviest;
+    return sums;
 }

@@ -1,4 +1,4 @@
-/* How much room some particles fill, and their mass. */
+/* How much room some particles fill, and their mass. Each call is collective. */
 #ifndef HW_PARTICLES_EXTENT_H
 #define HW_PARTICLES_EXTENT_H
 

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/maths.h"
+#include "base/sort.h"
 
 enum { WORD = 64 };
 
@@ -15,19 +16,36 @@ static void renumber(void *context, hw_chunk chunk, int worker) {
     (void)worker;
     const row_word *words = context;
     for (size_t slot = chunk.first; slot < chunk.first + chunk.count; slot++) {
-        uint32_t *row = HW_AT(uint32_t, chunk.table, HW_ROW, slot);
-        row_word word = words[*row / WORD];
-        uint32_t closed =
-            word.before + (uint32_t)__builtin_popcountll(word.in_use & (((uint64_t)1 << *row % WORD) - 1));
-        *HW_AT(uint64_t, chunk.table, HW_ID_SHIFT, slot) += *row - closed;
-        *row = closed;
+        uint32_t row = hw_table_row(chunk.table, slot);
+        row_word word = words[row / WORD];
+        uint64_t earlier = word.in_use & (((uint64_t)1 << row % WORD) - 1);
+        hw_table_set_row(chunk.table, slot, word.before + (uint32_t)__builtin_popcountll(earlier));
     }
+}
+
+static hw_status follow_global_rows(hw_store *store, size_t count, hw_error *error) {
+    void *scratch;
+    HW_TRY(hw_store_scratch(store, 2 * (uint64_t)count * sizeof(hw_keyed), &scratch, error));
+    hw_keyed *order = scratch, *next = order;
+    HW_FOR_KINDS(kind, HW_ALL_KINDS) {
+        HW_TRY(hw_table_unshare(&store->tables[kind], HW_ROW_SHIFT, error));
+        for (size_t slot = 0; slot < store->tables[kind].count; slot++)
+            *next++ = (hw_keyed){hw_table_global_row(&store->tables[kind], slot), hw_place_of(kind, slot)};
+    }
+    hw_sort_keyed(order, count);
+    for (size_t row = 0; row < count; row++)
+        hw_table_set_row(&store->tables[hw_place_kind(order[row].value)], hw_place_slot(order[row].value),
+                         (uint32_t)row);
+    store->next_row = count;
+    store->rows_out_of_order = false;
+    return HW_OK;
 }
 
 hw_status hw_rows_close_gaps(hw_store *store, hw_error *error) {
     size_t count = hw_store_count(store, HW_ALL_KINDS);
-    if (store->next_row == count) return HW_OK;
+    if (store->next_row == count && !store->rows_out_of_order) return HW_OK;
     HW_FOR_KINDS(kind, HW_ALL_KINDS) HW_TRY(hw_table_unshare(&store->tables[kind], HW_ID_SHIFT, error));
+    if (store->rows_out_of_order) return follow_global_rows(store, count, error);
     size_t word_count = hw_divide_up(store->next_row, WORD);
     void *scratch;
     HW_TRY(hw_store_scratch(store, word_count * sizeof(row_word), &scratch, error));

@@ -26,6 +26,7 @@ void hw_store_free(hw_store *store) {
     HW_FOR_KINDS(kind, HW_ALL_KINDS) hw_table_free(&store->tables[kind]);
     hw_buffer_free(&store->ids.places);
     for (int axis = 0; axis < 3; axis++) hw_buffer_free(&store->view.runs[axis]);
+    hw_buffer_free(&store->domains.buffer);
     hw_buffer_free(&store->scratch.buffer);
 }
 
@@ -33,6 +34,33 @@ size_t hw_store_count(const hw_store *store, hw_kinds kinds) {
     size_t count = 0;
     HW_FOR_KINDS(kind, kinds) count += store->tables[kind].count;
     return count;
+}
+
+uint64_t hw_store_total(const hw_store *store, hw_kinds kinds) {
+    uint64_t total = 0;
+    HW_FOR_KINDS(kind, kinds) total += store->ranks ? store->census.counts[kind] : store->tables[kind].count;
+    return total;
+}
+
+void hw_store_take_census(hw_store *store) {
+    double extremes[HW_KIND_COUNT][2];
+    if (!store->ranks) return;
+    HW_FOR_KINDS(kind, HW_ALL_KINDS) {
+        const hw_table *table = &store->tables[kind];
+        store->census.counts[kind] = table->count;
+        extremes[kind][0] = extremes[kind][1] = -INFINITY;
+        for (size_t slot = 0; slot < hw_table_values(table, HW_SOFTENING); slot++) {
+            double softening = *HW_AT(float, table, HW_SOFTENING, slot);
+            extremes[kind][0] = HW_MAX(extremes[kind][0], -softening);
+            extremes[kind][1] = HW_MAX(extremes[kind][1], softening);
+        }
+    }
+    hw_ranks_reduce(store->ranks, store->census.counts, HW_KIND_COUNT, HW_SUM);
+    hw_ranks_maxima(store->ranks, extremes[0], sizeof extremes / sizeof(double));
+    HW_FOR_KINDS(kind, HW_ALL_KINDS) {
+        store->census.softenings[kind][0] = (float)-extremes[kind][0];
+        store->census.softenings[kind][1] = (float)extremes[kind][1];
+    }
 }
 
 hw_status hw_store_check_room(uint64_t count, hw_error *error) {
@@ -67,15 +95,17 @@ hw_status hw_store_scratch(hw_store *store, uint64_t bytes, void **scratch, hw_e
     { (table)->columns[name].values.data, (table)->columns[name].mask }
 
 hw_particle_set hw_store_arrays(const hw_store *store, hw_kinds kinds) {
-    hw_particle_set set = {.edits = store->edits, .moves = store->moves};
+    hw_particle_set set = {.edits = store->edits, .moves = store->moves, .ranks = store->ranks};
     HW_FOR_KINDS(kind, HW_ALL_KINDS) {
         const hw_table *table = &store->tables[kind];
         hw_particle_arrays *arrays = &set.of[kind];
         *arrays = (hw_particle_arrays){.count = hw_kinds_have(kinds, kind) ? table->count : 0,
+                                       .total = hw_store_total(store, kinds & HW_KIND_BIT(kind)),
                                        .mass = FIELD(table, HW_MASS),
                                        .softening = FIELD(table, HW_SOFTENING),
                                        .pinned = FIELD(table, HW_PINNED),
                                        .id_shift = FIELD(table, HW_ID_SHIFT),
+                                       .row_shift = FIELD(table, HW_ROW_SHIFT),
                                        .row = HW_AT(uint32_t, table, HW_ROW, 0),
                                        .omega2 = HW_AT(float, table, HW_OMEGA2, 0)};
         for (int axis = 0; axis < HW_MIN(table->dimensions, 3); axis++) {

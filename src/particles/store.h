@@ -4,6 +4,7 @@
 
 #include "base/scratch.h"
 #include "particles/arrays.h"
+#include "particles/domains/domains.h"
 #include "particles/table.h"
 
 static inline bool hw_place_is_pinned(const hw_table *tables, hw_place place) {
@@ -26,6 +27,12 @@ typedef struct hw_lattice_view {
     uint64_t fits;  /* rises each time that it is */
 } hw_lattice_view;
 
+/* What is known of the particles on all the ranks, so that one rank can ask without the others. */
+typedef struct hw_census {
+    uint64_t counts[HW_KIND_COUNT];
+    float softenings[HW_KIND_COUNT][2]; /* the least and the greatest that are stored */
+} hw_census;
+
 typedef struct hw_store {
     hw_space space;
     hw_workers *workers;
@@ -43,13 +50,24 @@ typedef struct hw_store {
     /* Caches elsewhere compare these with what they were built from. Both start at 1. */
     uint64_t edits; /* rises when particles are added, removed or set */
     uint64_t moves; /* rises then too, and whenever particles move or change slots */
+
+    /* Where the store is one rank's part of a larger one; see domains/migration.h. */
+    hw_ranks *ranks;
+    hw_census census;
+    hw_domains domains;
+    bool rows_out_of_order; /* migration has left them out of the global rows' order */
 } hw_store;
 
 struct hw_world_def;
 hw_status hw_store_init(hw_store *store, const struct hw_world_def *def, hw_error *error);
 void hw_store_free(hw_store *store);
 
+/* On this rank, and on all of them. Neither is collective. */
 size_t hw_store_count(const hw_store *store, hw_kinds kinds);
+uint64_t hw_store_total(const hw_store *store, hw_kinds kinds);
+
+/* Collective. Call it after particles are added or removed, or softenings change. */
+void hw_store_take_census(hw_store *store);
 
 /* Refuses a total of particles that is past the limit or could not fit in memory. */
 hw_status hw_store_check_room(uint64_t count, hw_error *error);
@@ -61,7 +79,7 @@ void hw_store_turn(hw_store *store, int turns);
 hw_status hw_store_scratch(hw_store *store, uint64_t bytes, void **scratch, hw_error *error);
 
 static inline hw_compute hw_store_compute(hw_store *store) {
-    return (hw_compute){store->workers, store->isa, &store->scratch};
+    return (hw_compute){store->workers, store->isa, &store->scratch, store->ranks};
 }
 
 /* The columns of those kinds, as arrays. They stay where they are until the next edit. */

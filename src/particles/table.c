@@ -23,6 +23,7 @@ const hw_column_type HW_COLUMNS[HW_COLUMN_COUNT] = {
     [HW_COMPONENT] = {sizeof(uint32_t), HW_STATE, .shareable = true},
     [HW_ID_SHIFT] = {sizeof(uint64_t), HW_STATE, .shareable = true},
     [HW_ROW] = {sizeof(uint32_t), HW_STATE, .dimensions = 0},
+    [HW_ROW_SHIFT] = {sizeof(uint64_t), HW_LABEL, .shareable = true},
     [HW_OWNER] = {sizeof(int32_t), HW_LABEL, .shareable = true},
     [HW_AX] = {sizeof(float), HW_DERIVED, .dimensions = 0},
     [HW_AY] = {sizeof(float), HW_DERIVED, .dimensions = 0},

@@ -25,6 +25,7 @@ typedef enum hw_column_name {
     HW_COMPONENT, /* uint32: an hw_component */
     HW_ID_SHIFT,  /* uint64: the id less the row, so that ids in sequence are one shared value */
     HW_ROW,       /* uint32: the place in the order of adding, over all kinds */
+    HW_ROW_SHIFT, /* uint64: the global row, which counts over all ranks, less the row */
     HW_OWNER,     /* int32: the catalogue row that a body is a member of, or a well's own row */
     HW_AX,        /* float: the acceleration at the last force evaluation */
     HW_AY,
@@ -145,6 +146,18 @@ static inline uint32_t hw_table_row(const hw_table *table, size_t slot) {
 
 static inline uint64_t hw_table_id(const hw_table *table, size_t slot) {
     return *HW_AT(uint64_t, table, HW_ID_SHIFT, slot) + hw_table_row(table, slot);
+}
+
+static inline uint64_t hw_table_global_row(const hw_table *table, size_t slot) {
+    return *HW_AT(uint64_t, table, HW_ROW_SHIFT, slot) + hw_table_row(table, slot);
+}
+
+/* Keeps the id, whose shift must be stored; and likewise the global row, if its shift is. */
+static inline void hw_table_set_row(const hw_table *table, size_t slot, uint32_t row) {
+    uint64_t change = (uint64_t)hw_table_row(table, slot) - row;
+    *HW_AT(uint64_t, table, HW_ID_SHIFT, slot) += change;
+    if (hw_table_stores(table, HW_ROW_SHIFT)) *HW_AT(uint64_t, table, HW_ROW_SHIFT, slot) += change;
+    *HW_AT(uint32_t, table, HW_ROW, slot) = row;
 }
 
 static inline bool hw_table_is_kinematic(const hw_table *table, size_t slot) {

@@ -7,10 +7,14 @@
 #include "particles/tree/frame.h"
 #include "solver/fmm/fmm.h"
 #include "solver/p3m/force_split.h"
+#include "solver/p3m/guests.h"
 #include "solver/softening.h"
 
 /* Without a mesh, tiles only share the sorting among threads. */
 enum { PARTICLES_PER_TILE = 512, MOST_TILE_BITS = 15 };
+
+/* In the time of one pair: what sorting and the mesh cost for each particle. */
+enum { WORK_PER_PARTICLE = 600 };
 
 /* In the open, this many lattice steps are the unit of length. Inverse cubes then fit in floats, from across
  * all the particles down to a 10^18th of that. */
@@ -25,6 +29,9 @@ typedef struct exact {
     hw_softening_range softenings;
     hw_split split;
     hw_long_range long_range;
+    hw_domains domains; /* of the mesh's tiles */
+    hw_buffer loads;    /* hw_tile_load, for each of this rank's */
+    hw_guests guests;
     uint64_t edits; /* of the sources, when those were chosen */
     hw_lattice_frame frame;
     uint64_t moves; /* of the sources, when the mesh and their tree were made; 0 after a subset */
@@ -34,6 +41,9 @@ static void destroy(hw_solver *solver) {
     exact *self = (exact *)solver;
     hw_long_range_free(&self->long_range);
     hw_fmm_free(&self->fmm);
+    hw_buffer_free(&self->domains.buffer);
+    hw_buffer_free(&self->loads);
+    hw_guests_free(&self->guests);
     hw_free(self);
 }
 
@@ -44,21 +54,32 @@ static bool same_mesh(const hw_split *a, const hw_split *b) {
 
 static void set_length_unit(exact *self, double unit) {
     self->base.info.length_unit = self->fmm.unit = unit;
-    self->fmm.softening = self->softenings.min == self->softenings.max
-                              ? (float)(self->softenings.max * (HW_SPLINE_RADIUS / unit))
-                              : -1;
+    self->fmm.max_softening = (float)(self->softenings.max * (HW_SPLINE_RADIUS / unit));
+    self->fmm.softening = self->softenings.min == self->softenings.max ? self->fmm.max_softening : -1;
 }
 
-static hw_status configure_mesh(exact *self, size_t count, hw_error *error) {
+static hw_status clear_loads(exact *self, hw_error *error) {
+    size_t tiles = self->domains.own.end - self->domains.own.first;
+    HW_TRY(hw_buffer_reserve(&self->loads, tiles, sizeof(hw_tile_load), error));
+    memset(self->loads.data, 0, tiles * sizeof(hw_tile_load));
+    return HW_OK;
+}
+
+static hw_status configure_mesh(exact *self, const hw_particle_set *sources, hw_error *error) {
     const hw_space *space = self->base.space;
     hw_split split;
-    HW_TRY(hw_split_choose(&split, space, count, self->softenings.max, self->fmm.accuracy, error));
+    HW_TRY(hw_split_choose(&split, space, hw_set_total(sources, HW_ALL_KINDS), self->softenings.max,
+                           self->fmm.accuracy, error));
     if (!same_mesh(&split, &self->split)) {
         self->split.cutoff = 0;
         hw_long_range_free(&self->long_range);
         HW_TRY(hw_split_make_mesh(&split, &self->long_range, space, self->base.compute, error));
+        hw_tiling tiling = hw_tiling_at(hw_aspect_of(space), self->long_range.spline.tile_level);
+        HW_TRY(hw_domains_by_count(&self->domains, sources, tiling, error));
+        HW_TRY(clear_loads(self, error));
     }
     self->split = split;
+    self->fmm.domains = &self->domains;
     self->fmm.polynomial = self->split.polynomial;
     self->fmm.half_shortest_side = hw_space_shortest_side(space) / 2;
     self->base.info.cutoff = split.cutoff;
@@ -71,7 +92,7 @@ static hw_status configure(hw_solver *solver, const hw_particle_set *sources, hw
     exact *self = (exact *)solver;
     if (self->edits == sources->edits) return HW_OK;
     hw_mass_bounds masses = hw_set_mass_bounds(sources, HW_ALL_KINDS);
-    HW_TRY(hw_footprint_check(masses.count, HW_FOR_EXACT_FORCES, error));
+    HW_TRY(hw_footprint_check(hw_set_count(sources, HW_ALL_KINDS), HW_FOR_EXACT_FORCES, error));
     hw_default_softening_update(&solver->softening, solver->space, sources);
     self->softenings = hw_softening_range_of(sources, solver->softening);
     solver->info = (hw_solver_info){.cutoff = INFINITY,
@@ -81,10 +102,29 @@ static hw_status configure(hw_solver *solver, const hw_particle_set *sources, hw
                                     .typical_mass = ldexp(1, masses.typical_exponent),
                                     .min_softening = self->softenings.min,
                                     .short_range_kinds = HW_ALL_KINDS};
-    if (!solver->space->open) HW_TRY(configure_mesh(self, masses.count, error));
-    HW_TRY(hw_fmm_reserve(&self->fmm, masses.count, error));
+    if (!solver->space->open) HW_TRY(configure_mesh(self, sources, error));
+    HW_TRY(hw_fmm_reserve(&self->fmm, hw_set_count(sources, HW_ALL_KINDS), error));
     self->edits = sources->edits;
     return HW_OK;
+}
+
+static hw_status give_domains(hw_solver *solver, const hw_particle_set *sources, bool rebalance,
+                              const hw_domains **domains, hw_error *error) {
+    exact *self = (exact *)solver;
+    HW_TRY(configure(solver, sources, error));
+    *domains = &self->domains;
+    if (!rebalance) return HW_OK;
+    HW_TRY(hw_domains_balance(&self->domains, sources->ranks, self->loads.data, error));
+    return clear_loads(self, error);
+}
+
+static void count_particles(const exact *self) {
+    const hw_sorted *sorted = &self->fmm.sources.tree.sorted;
+    for (uint32_t tile = sorted->own.first; tile < sorted->own.end; tile++) {
+        hw_tile_load *load = (hw_tile_load *)self->loads.data + (tile - sorted->own.first);
+        load->particles = hw_sorted_tile_start(sorted, tile + 1) - hw_sorted_tile_start(sorted, tile);
+        load->work += WORK_PER_PARTICLE * load->particles;
+    }
 }
 
 static bool has_mesh(const exact *self, const hw_force_request *request) {
@@ -95,23 +135,22 @@ static hw_status sort(exact *self, hw_cell_tree *tree, const hw_particle_set *pa
     const hw_space *space = self->base.space;
     hw_sorted_def def = {space,
                          particles,
-                         self->long_range.spline.tile_level,
                          .per_mass = 1 / self->base.info.mass_unit,
                          .per_softening = HW_SPLINE_RADIUS / self->fmm.unit,
-                         .frame = hw_set_is_precise(particles) ? &self->frame : NULL};
+                         .frame = hw_set_is_precise(particles) ? &self->frame : NULL,
+                         .domains = self->fmm.domains};
     HW_FOR_KINDS(kind, HW_ALL_KINDS)
     def.default_softenings[kind] = hw_default_softening_for(self->base.softening, kind);
     size_t count = particles->subset ? particles->subset_count : hw_set_count(particles, HW_ALL_KINDS);
-    int level = HW_MIN(hw_bit_length(count / PARTICLES_PER_TILE), MOST_TILE_BITS) / space->dimensions;
-    if (space->open)
-        def.tile_level = level;
-    else if (particles->subset)
-        def.tile_level = HW_MIN(level, def.tile_level);
+    def.tile_level = HW_MIN(hw_bit_length(count / PARTICLES_PER_TILE), MOST_TILE_BITS) / space->dimensions;
     return hw_sorted_gather(&tree->tree.sorted, &def, self->base.compute, error);
 }
 
 static hw_status sort_sources(exact *self, const hw_force_request *request, hw_error *error) {
+    const hw_particle_set *sources = request->sources;
     self->moves = 0;
+    self->fmm.total = sources->subset ? hw_ranks_total(sources->ranks, sources->subset_count)
+                                      : hw_set_total(sources, HW_ALL_KINDS);
     self->frame = hw_frame_round(self->base.space, request->sources, request->targets);
     double resolution = ldexp(self->frame.step[0], -HW_FINE_BITS), softening = self->base.softening.length;
     bool sets_unit = self->base.space->open && !request->sources->subset;
@@ -138,6 +177,7 @@ static hw_status accelerate_sources(exact *self, const hw_force_request *request
     bool with_energy = request->detail == HW_WITH_ENERGY, mesh = has_mesh(self, request);
     double energy = 0;
     HW_TRY(sort_sources(self, request, error));
+    if (mesh) count_particles(self);
     if (mesh && wants_potentials(request))
         hw_long_range_potentials(&self->long_range, sorted, request->sources,
                                  hw_split_offsets(&self->split, self->base.space));
@@ -147,7 +187,8 @@ static hw_status accelerate_sources(exact *self, const hw_force_request *request
     }
     HW_TRY(hw_fmm_build(&self->fmm, &self->fmm.sources, error));
     hw_walk_sums sums =
-        hw_fmm_walk(&self->fmm, request, hw_solver_is_smooth(&self->base, request->collisionless), mesh);
+        hw_fmm_walk(&self->fmm, request, hw_solver_is_smooth(&self->base, request->collisionless), mesh,
+                    self->loads.data);
     if (request->sources->subset) return HW_OK;
     if (request->detail != HW_FORCES_ONLY) info->max_omega2 = sums.max_omega2;
     if (with_energy && mesh) {
@@ -157,7 +198,15 @@ static hw_status accelerate_sources(exact *self, const hw_force_request *request
     }
     if (with_energy) info->potential_energy = energy + sums.energy;
     self->moves = request->sources->moves;
-    return HW_OK;
+    return hw_ranks_status(request->sources->ranks, error);
+}
+
+static hw_status accelerate_guests(exact *self, hw_force_request request, hw_error *error) {
+    const hw_particle_set *subset = request.sources;
+    HW_TRY(hw_guests_send(&self->guests, subset, &self->domains, error));
+    request.sources = &self->guests.set;
+    HW_TRY(accelerate_sources(self, &request, error));
+    return hw_guests_return(&self->guests, subset, error);
 }
 
 static hw_status accelerate_targets(exact *self, const hw_force_request *request, hw_error *error) {
@@ -172,15 +221,21 @@ static hw_status accelerate_targets(exact *self, const hw_force_request *request
     HW_TRY(sort(self, &self->fmm.targets, request->targets, error));
     if (mesh) hw_long_range_accelerate(&self->long_range, &self->fmm.targets.tree.sorted, request->targets);
     HW_TRY(hw_fmm_build(&self->fmm, &self->fmm.targets, error));
-    hw_fmm_walk(&self->fmm, request, false, mesh);
+    hw_fmm_walk(&self->fmm, request, false, mesh, NULL);
     return HW_OK;
 }
 
 static hw_status accelerate(hw_solver *solver, const hw_force_request *request, hw_error *error) {
     exact *self = (exact *)solver;
     HW_TRY(configure(solver, request->sources, error));
-    HW_TRY(request->targets ? accelerate_targets(self, request, error)
-                            : accelerate_sources(self, request, error));
+    if (request->targets && request->sources->ranks)
+        return HW_FAIL(error, HW_UNSUPPORTED, "the force at other points cannot be found among ranks");
+    if (request->targets)
+        HW_TRY(accelerate_targets(self, request, error));
+    else if (request->sources->subset && request->sources->ranks)
+        HW_TRY(accelerate_guests(self, *request, error));
+    else
+        HW_TRY(accelerate_sources(self, request, error));
     if (request->then)
         hw_for_chunks(solver->compute.workers, 0,
                       hw_set_counts(request->targets ? request->targets : request->sources, HW_ALL_KINDS),
@@ -190,7 +245,7 @@ static hw_status accelerate(hw_solver *solver, const hw_force_request *request, 
 
 hw_status hw_exact_create(const hw_space *space, hw_compute compute, double accuracy, hw_solver **solver,
                           hw_error *error) {
-    static const hw_solver_calls calls = {configure, accelerate, .destroy = destroy};
+    static const hw_solver_calls calls = {configure, accelerate, .domains = give_domains, destroy};
     exact *self = hw_allocate_zeroed(sizeof *self);
     if (!self) return HW_FAIL(error, HW_NO_MEMORY, "out of memory");
     self->base = (hw_solver){&calls, space, .compute = compute};

@@ -101,7 +101,7 @@ static bool is_coarse(mass_census dark, mass_census rest) {
 
 void hw_default_softening_update(hw_default_softening *softening, const hw_space *space,
                                  const hw_particle_set *particles) {
-    *softening = hw_default_softening_known(*softening, space, hw_set_count(particles, HW_ALL_KINDS));
+    *softening = hw_default_softening_known(*softening, space, hw_set_total(particles, HW_ALL_KINDS));
     if (!is_undecided(*softening, space)) return;
     mass_census dark = take_census(particles, HW_KIND_BIT(HW_DARK), INFINITY),
                 rest = take_census(particles, HW_ALL_KINDS & ~HW_KIND_BIT(HW_DARK), INFINITY);
@@ -126,5 +126,7 @@ hw_softening_range hw_softening_range_of(const hw_particle_set *particles, hw_de
             range = (hw_softening_range){HW_MIN(range.min, softening), HW_MAX(range.max, softening)};
         }
     }
-    return range;
+    double extremes[2] = {-range.min, range.max};
+    hw_ranks_maxima(particles->ranks, extremes, 2);
+    return (hw_softening_range){-extremes[0], extremes[1]};
 }

@@ -7,6 +7,7 @@
 #define HW_SOLVER_SOLVER_H
 
 #include "base/scratch.h"
+#include "particles/domains/domains.h"
 #include "solver/softening.h"
 
 /* The cubic spline softening is Newtonian beyond this many Plummer-equivalent lengths. */
@@ -58,6 +59,12 @@ typedef struct hw_solver_calls {
      * cache. Every chunk must then be deposited, on a worker below *team, before the next request. */
     hw_status (*begin_deposit)(hw_solver *solver, const hw_particle_set *sources, int *team, hw_error *error);
     void (*deposit)(hw_solver *solver, const hw_particle_set *sources, hw_slots slots, int worker);
+
+    /* NULL for a solver that cannot be shared among ranks. It configures, and gives the domains that the next
+     * request for all the sources must find them in. With `rebalance` it first evens out the work that it has
+     * counted. */
+    hw_status (*domains)(hw_solver *solver, const hw_particle_set *sources, bool rebalance,
+                         const hw_domains **domains, hw_error *error);
 
     void (*destroy)(hw_solver *solver);
 } hw_solver_calls;

@@ -29,7 +29,7 @@ install_build_packages() {
 }
 
 install_test_packages() {
-    install_build_packages ninja-build ccache libcmocka-dev
+    install_build_packages ninja-build ccache libcmocka-dev libopenmpi-dev openmpi-bin
 }
 
 # Node's own packages bring npm with them, and clash with Debian's.

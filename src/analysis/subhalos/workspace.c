@@ -22,7 +22,7 @@ struct hw_workspace {
 };
 
 hw_compute hw_workspace_compute(hw_workspace *workspace) {
-    return (hw_compute){workspace->workers, workspace->isa, &workspace->scratch};
+    return (hw_compute){workspace->workers, workspace->isa, &workspace->scratch, .ranks = NULL};
 }
 
 void *hw_workspace_get(hw_workspace *workspace, const hw_workspace_state *type, hw_error *error) {

@@ -46,7 +46,7 @@ static void visit_tile(void *context, size_t task, int worker) {
     const hw_spline_kernels *kernels = hw_spline_kernels_for(self->isa);
     size_t tile = 0;
     for (int axis = 0; axis < 3; task /= job->counts[axis++])
-        tile += job->sorted->tile_keys[axis][task % job->counts[axis] * job->gap + (job->colour >> axis & 1)];
+        tile += job->sorted->keys.of[axis][task % job->counts[axis] * job->gap + (job->colour >> axis & 1)];
     size_t end = job->sorted->tile_ends[tile];
     hw_spline_run run = {&self->mesh, job->sorted, .results = job->results,
                          .work = (float *)self->work.data + (size_t)worker * self->work_per_worker};
@@ -62,10 +62,10 @@ static void visit_tile(void *context, size_t task, int worker) {
 }
 
 static void visit_tiles(tile_job *job) {
-    HW_ASSERT(job->sorted->tiling.level == job->spline->tile_level);
+    HW_ASSERT(job->sorted->keys.tiling.level == job->spline->tile_level);
     for (int axis = 0; axis < 3; axis++)
-        job->counts[axis] =
-            hw_divide_up(((size_t)1 << job->sorted->tiling.bits[axis]) - (job->colour >> axis & 1), job->gap);
+        job->counts[axis] = hw_divide_up(
+            ((size_t)1 << job->sorted->keys.tiling.bits[axis]) - (job->colour >> axis & 1), job->gap);
     hw_parallel_for(job->spline->mesh.rows.workers, job->counts[0] * job->counts[1] * job->counts[2],
                     visit_tile, job);
 }

@@ -293,6 +293,7 @@ hw_status hw_store_soften(hw_store *store, double softening, hw_error *error) {
         store->tables[kind].columns[HW_SOFTENING].mask = 0;
         hw_table_share(&store->tables[kind], HW_SOFTENING, &(float){(float)softening});
     }
+    hw_store_take_census(store);
     note_edit(store);
     return HW_OK;
 }

@@ -6,7 +6,7 @@ bool hw_set_is_precise(const hw_particle_set *set) {
     HW_FOR_KINDS(kind, HW_ALL_KINDS) {
         if (set->of[kind].count > 0) return set->of[kind].precise[0] != NULL;
     }
-    return false;
+    return set->of[0].precise[0] != NULL;
 }
 
 typedef struct range {
@@ -28,7 +28,7 @@ static range widened(range so_far, const hw_particle_set *set, int axis) {
 
 hw_lattice_frame hw_frame_round(const hw_space *space, const hw_particle_set *one,
                                 const hw_particle_set *other) {
-    hw_lattice_frame frame = {0};
+    hw_lattice_frame frame = {.on_lattice = !space->open};
     int dimensions = HW_MIN(space->dimensions, 3);
     range ranges[3];
     double width = 0, furthest = 0;

@@ -8,20 +8,6 @@
 
 enum { ARRAYS = 6, FINE_ARRAYS = 3, PREFETCH_AHEAD = 16, MEMBERS_PER_PART = 4096, TILES_PER_TASK = 4 };
 
-hw_aspect hw_aspect_of(const hw_space *space) {
-    hw_aspect aspect = {.dimensions = space->dimensions};
-    for (int axis = 0; axis < space->dimensions && !space->open; axis++)
-        aspect.first_level[axis] = (int)lround(log2(hw_space_longest_side(space) / space->size[axis]));
-    return aspect;
-}
-
-hw_tiling hw_tiling_at(hw_aspect aspect, int level) {
-    hw_tiling tiling = {.level = level};
-    for (int axis = 0; axis < aspect.dimensions; axis++)
-        tiling.bits[axis] = HW_MAX(level - aspect.first_level[axis], 0);
-    return tiling;
-}
-
 /* A counting sort into tiles, and then a sort of each tile. A part is one thread's run of the particles. */
 typedef struct gathering {
     hw_sorted *sorted;
@@ -33,27 +19,10 @@ typedef struct gathering {
     bool moving;
 } gathering;
 
-static void number_tiles(hw_sorted *sorted, uint32_t *entries) {
-    const int *bits = sorted->tiling.bits;
-    for (int axis = 0; axis < 3; axis++) {
-        sorted->tile_keys[axis] = memset(entries, 0, sizeof *entries << bits[axis]);
-        entries += (size_t)1 << bits[axis];
-    }
-    for (int bit = 0, place = 0; bit < sorted->tiling.level; bit++) {
-        for (int axis = 0; axis < 3; axis++) {
-            if (bit >= bits[axis]) continue;
-            for (uint32_t at = 0; at < 1U << bits[axis]; at++)
-                sorted->tile_keys[axis][at] |= (at >> bit & 1) << place;
-            place++;
-        }
-    }
-}
-
 static inline void count_or_move(const gathering *job, const hw_sorted *sorted, uint32_t *restrict counters,
                                  hw_point point, hw_place place) {
-    uint32_t tile = 0;
-    for (int axis = 0; axis < 3; axis++)
-        tile += sorted->tile_keys[axis][(uint64_t)point.at[axis] << sorted->tiling.bits[axis] >> 32];
+    uint32_t tile = hw_tile_of(&sorted->keys, point) - sorted->own.first;
+    HW_ASSERT(tile < job->tile_count);
     uint32_t at = counters[tile]++;
     if (job->moving) job->members[at] = (hw_member){point, place};
 }
@@ -125,26 +94,50 @@ static void fill_arrays(void *context, size_t task, int worker) {
     }
 }
 
-static hw_status lay_out(gathering *job, hw_error *error) {
-    hw_sorted *sorted = job->sorted;
-    /* A little over, so that the arrays do not share cache sets. */
-    size_t padded = hw_round_up(sorted->count, HW_MOST_LANES) + 5 * HW_MOST_LANES;
-    HW_TRY(hw_buffer_reserve(&sorted->arrays, padded,
-                             (ARRAYS + (job->def->frame ? FINE_ARRAYS : 0)) * sizeof(uint32_t), error));
+static void point_to_arrays(hw_sorted *sorted, bool has_fine) {
     uint32_t *arrays = sorted->arrays.data;
     for (size_t axis = 0; axis < 3; axis++) {
-        sorted->axes[axis] = arrays + axis * padded;
-        sorted->fine[axis] = job->def->frame ? arrays + (ARRAYS + axis) * padded : NULL;
-        sorted->step[axis] = job->def->frame ? job->def->frame->step[axis] : job->def->space->step[axis];
+        sorted->axes[axis] = arrays + axis * sorted->room;
+        sorted->fine[axis] = has_fine ? arrays + (ARRAYS + axis) * sorted->room : NULL;
     }
-    sorted->places = arrays + 3 * padded;
-    sorted->mass = (float *)arrays + 4 * padded;
-    sorted->softening = (float *)arrays + 5 * padded;
-    HW_TRY(hw_buffer_reserve(&sorted->tiles, (uint64_t)(job->parts + 3) * job->tile_count, sizeof(uint32_t),
-                             error));
+    sorted->places = arrays + 3 * sorted->room;
+    sorted->mass = (float *)arrays + 4 * sorted->room;
+    sorted->softening = (float *)arrays + 5 * sorted->room;
+}
+
+/* A little over, so that the arrays do not share cache sets. */
+static size_t room_for(size_t count) {
+    return hw_round_up(count, HW_MOST_LANES) + 5 * HW_MOST_LANES;
+}
+
+static hw_status lay_out(gathering *job, hw_tiling tiling, hw_error *error) {
+    hw_sorted *sorted = job->sorted;
+    const hw_lattice_frame *frame = job->def->frame;
+    sorted->room = room_for(sorted->count + sorted->ghost_room);
+    HW_TRY(hw_buffer_reserve(&sorted->arrays, sorted->room,
+                             (ARRAYS + (frame ? FINE_ARRAYS : 0)) * sizeof(uint32_t), error));
+    point_to_arrays(sorted, frame);
+    memcpy(sorted->step, frame ? frame->step : job->def->space->step, sizeof sorted->step);
+    HW_TRY(hw_buffer_reserve(&sorted->tiles,
+                             (uint64_t)job->parts * job->tile_count + hw_tile_key_count(tiling),
+                             sizeof(uint32_t), error));
     job->counters = sorted->tiles.data;
     sorted->tile_ends = job->counters + (job->parts - 1) * job->tile_count;
-    number_tiles(sorted, job->counters + job->parts * job->tile_count);
+    sorted->keys = hw_tile_keys_make(tiling, job->counters + job->parts * job->tile_count);
+    return HW_OK;
+}
+
+hw_status hw_sorted_reserve_ghosts(hw_sorted *sorted, size_t ghosts, hw_error *error) {
+    size_t old_room = sorted->room, arrays = ARRAYS + (sorted->fine[0] ? FINE_ARRAYS : 0);
+    if (room_for(sorted->count + ghosts) <= old_room) return HW_OK;
+    size_t room = room_for(sorted->count + ghosts + ghosts / 8);
+    HW_TRY(hw_buffer_grow(&sorted->arrays, room, old_room, arrays * sizeof(uint32_t), error));
+    uint32_t *words = sorted->arrays.data;
+    for (size_t array = arrays - 1; array > 0; array--)
+        memmove(words + array * room, words + array * old_room, sorted->count * sizeof *words);
+    sorted->room = room;
+    sorted->ghost_room = ghosts + ghosts / 8;
+    point_to_arrays(sorted, sorted->fine[0]);
     return HW_OK;
 }
 
@@ -152,12 +145,13 @@ hw_status hw_sorted_gather(hw_sorted *sorted, const hw_sorted_def *def, hw_compu
     const hw_particle_set *set = def->particles;
     sorted->count = set->subset ? set->subset_count : hw_set_count(set, HW_ALL_KINDS);
     sorted->aspect = hw_aspect_of(def->space);
-    sorted->tiling = hw_tiling_at(sorted->aspect, def->tile_level);
-    const int *bits = sorted->tiling.bits;
-    gathering job = {sorted, def, compute.isa, .tile_count = (size_t)1 << (bits[0] + bits[1] + bits[2])};
+    hw_tiling tiling =
+        def->domains ? def->domains->keys.tiling : hw_tiling_at(sorted->aspect, def->tile_level);
+    sorted->own = def->domains ? def->domains->own : (hw_tile_range){0, hw_tile_count(tiling)};
+    gathering job = {sorted, def, compute.isa, .tile_count = sorted->own.end - sorted->own.first};
     job.parts = HW_MIN((size_t)hw_workers_count(compute.workers), 1 + sorted->count / MEMBERS_PER_PART);
     void *scratch;
-    HW_TRY(lay_out(&job, error));
+    HW_TRY(lay_out(&job, tiling, error));
     HW_TRY(hw_scratch_borrow(compute.scratch, (uint64_t)sorted->count * sizeof(hw_member), &scratch, error));
     job.members = scratch;
 

@@ -6,13 +6,16 @@
 
 #include "base/maths.h"
 #include "base/scratch.h"
-#include "particles/arrays.h"
+#include "particles/domains/domains.h"
 
 /* Where precise positions lie on a 32-bit lattice. What is left over, the fine position, is a second 32-bit
  * fraction, of the lattice's step. */
 typedef struct hw_lattice_frame {
     double step[3], per_step[3];
     uint32_t shift[3];
+    /* In a box the lattice positions are kept, since they decide which rank has a particle. They are rounded
+     * to the nearest point, so every particle then counts as half a step further on. */
+    bool on_lattice;
 } hw_lattice_frame;
 
 /* Floats carry this many of a fine position's bits, so the others are left 0. */
@@ -26,7 +29,12 @@ static inline hw_point hw_frame_locate(const hw_lattice_frame *frame, const hw_p
         int64_t whole = (int64_t)steps;
         whole -= steps < (double)whole;
         point.at[axis] = (uint32_t)whole + frame->shift[axis];
-        uint32_t part = (uint32_t)((steps - (double)whole) * (1 << HW_FINE_BITS));
+        double beyond = steps - (double)whole;
+        if (frame->on_lattice) {
+            beyond += 0.5 + (int32_t)(point.at[axis] - arrays->position[axis][slot]);
+            point.at[axis] = arrays->position[axis][slot];
+        }
+        uint32_t part = (uint32_t)(HW_MAX(beyond, 0) * (1 << HW_FINE_BITS));
         fine->at[axis] = HW_MIN(part, (1U << HW_FINE_BITS) - 1) << (32 - HW_FINE_BITS);
     }
     return point;
@@ -40,23 +48,8 @@ typedef struct hw_sorted_def {
     double per_mass, per_softening;           /* what the copies' are multiplied by */
     double default_softenings[HW_KIND_COUNT]; /* for particles that state none */
     const hw_lattice_frame *frame; /* to take the precise positions in; NULL: take the lattice ones */
+    const hw_domains *domains; /* if set, they give the tiles, and all the particles are in this rank's own */
 } hw_sorted_def;
-
-/* The box's shape. A shorter axis is halved only from a deeper level on, once the others are as short. */
-typedef struct hw_aspect {
-    int dimensions;
-    int first_level[3];
-} hw_aspect;
-
-hw_aspect hw_aspect_of(const hw_space *space);
-
-/* Tiles are the cells at one level. Each holds a run of the sorted particles. */
-typedef struct hw_tiling {
-    int bits[3];
-    int level;
-} hw_tiling;
-
-hw_tiling hw_tiling_at(hw_aspect aspect, int level);
 
 /* All zero is empty. Arrays have room for whole vectors. */
 typedef struct hw_sorted {
@@ -69,19 +62,29 @@ typedef struct hw_sorted {
     float *softening;
 
     hw_aspect aspect;
-    hw_tiling tiling;
-    uint32_t *tile_keys[3]; /* a tile's number is the sum of its coordinates' entries */
-    const uint32_t *tile_ends;
+    hw_tile_keys keys;
+    hw_tile_range own;         /* the tiles that the particles are in; each holds a run of them */
+    const uint32_t *tile_ends; /* for those */
+    size_t room;               /* in each array */
+    size_t ghost_room;         /* that was last needed past the count */
     hw_buffer arrays, tiles;
 } hw_sorted;
 
 hw_status hw_sorted_gather(hw_sorted *sorted, const hw_sorted_def *def, hw_compute compute, hw_error *error);
+
+/* Makes room past the count for that many copies of other ranks' particles. The arrays may move. */
+hw_status hw_sorted_reserve_ghosts(hw_sorted *sorted, size_t ghosts, hw_error *error);
 
 /* Moves the particles of a run whose softening is below the limit to its front, and returns where the rest
  * start. Each part stays in Morton order, but tiles then mean nothing. `spare` has room for twice the run. */
 size_t hw_sorted_partition(const hw_sorted *sorted, size_t first, size_t count, float limit, uint32_t *spare);
 
 void hw_sorted_free(hw_sorted *sorted);
+
+/* Where an own tile's run starts, or for the end of those, the count. */
+static inline size_t hw_sorted_tile_start(const hw_sorted *sorted, uint32_t tile) {
+    return tile > sorted->own.first ? sorted->tile_ends[tile - sorted->own.first - 1] : 0;
+}
 
 static inline hw_point hw_sorted_point(const hw_sorted *sorted, size_t i) {
     return (hw_point){{sorted->axes[0][i], sorted->axes[1][i], sorted->axes[2][i]}};

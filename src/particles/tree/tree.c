@@ -3,7 +3,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { SMALLEST_BRANCH = 512, BRANCHES = 512 /* about */ };
+enum { SMALLEST_BRANCH = 512, LARGEST_FOREST_BRANCH = 4096, BRANCHES = 512 /* about */ };
 
 /* A node is split by softening once its Morton cell is narrower than this many times the greatest. */
 static const float SOFTENINGS_ACROSS = 0.7F;
@@ -40,8 +40,8 @@ typedef struct builder {
     float softening_width;
     uint32_t *spare;
     box *branch_bounds;
-    size_t branch_size;
-    size_t room;            /* for nodes: the root, and whole pairs */
+    size_t roots, branch_size;
+    size_t room;            /* for nodes: the roots, and whole pairs */
     atomic_uint node_count; /* past the room if some nodes could not be divided */
 } builder;
 
@@ -153,9 +153,10 @@ static hw_status divide_all(builder *job, hw_workers *workers, hw_error *error) 
     hw_tree *tree = job->tree;
     for (;;) {
         job->nodes = tree->nodes.data;
-        job->room = (tree->nodes.bytes / sizeof *job->nodes - 1) | 1;
+        job->room = job->roots + (tree->nodes.bytes / sizeof *job->nodes - job->roots) / 2 * 2;
         tree->branch_count = 0;
-        divide_trunk(job, 0);
+        for (uint32_t root = 0; root < job->roots; root++)
+            if (job->nodes[root].count > 0) divide_trunk(job, root);
         hw_parallel_for(workers, tree->branch_count, grow_branch, job);
         if (job->node_count <= job->room) return HW_OK;
         job->node_count = (unsigned)job->room;
@@ -163,26 +164,40 @@ static hw_status divide_all(builder *job, hw_workers *workers, hw_error *error) 
     }
 }
 
+static void plant_roots(const hw_tree *tree, hw_tree_def def, size_t roots) {
+    const hw_sorted *sorted = &tree->sorted;
+    for (size_t root = 0, first = 0; root < roots; root++) {
+        size_t end = def.forest ? sorted->tile_ends[root] : sorted->count;
+        ((hw_tree_node *)tree->nodes.data)[root] =
+            (hw_tree_node){.first = (uint32_t)first,
+                           .count = (uint32_t)(end - first),
+                           .uneven_softening = def.softening_width > 0 ? INFINITY : 0};
+        first = end;
+    }
+}
+
 hw_status hw_tree_build(hw_tree *tree, hw_tree_def def, hw_compute compute, hw_error *error) {
-    size_t count = tree->sorted.count;
+    size_t count = tree->sorted.count, roots = def.forest ? tree->sorted.own.end - tree->sorted.own.first : 1;
     tree->node_count = tree->branch_count = 0;
     for (int axis = 0; axis < 3; axis++) tree->step[axis] = (float)(tree->sorted.step[axis] / def.unit);
-    builder job = {tree, .softening_width = def.softening_width,
-                   .branch_size = HW_MAX(count / BRANCHES, SMALLEST_BRANCH), .node_count = 1};
-    size_t most_branches = HW_MIN(count, HW_MAX_TREE_DEPTH * (count / job.branch_size)) + 1;
+    size_t share =
+        def.forest ? (size_t)HW_MIN(def.total / BRANCHES, LARGEST_FOREST_BRANCH) : count / BRANCHES;
+    builder job = {tree, .softening_width = def.softening_width, .roots = roots,
+                   .branch_size = HW_MAX(share, SMALLEST_BRANCH), .node_count = (unsigned)roots};
+    size_t most_branches = HW_MIN(count, roots + HW_MAX_TREE_DEPTH * (count / job.branch_size)) + 1;
     size_t spare = def.softening_width > 0 ? 2 * count : 0;
     void *scratch;
-    HW_TRY(hw_buffer_reserve(&tree->nodes, hw_tree_usual_nodes(count), sizeof(hw_tree_node), error));
+    HW_TRY(hw_buffer_reserve(&tree->nodes, roots + hw_tree_usual_nodes(count), sizeof(hw_tree_node), error));
     HW_TRY(hw_buffer_reserve(&tree->branches, most_branches, sizeof(uint32_t), error));
     HW_TRY(hw_scratch_borrow(
         compute.scratch, (uint64_t)spare * sizeof(uint32_t) + most_branches * sizeof(box), &scratch, error));
-    if (count == 0) return HW_OK;
+    if (count == 0 && !def.forest) return HW_OK;
     job.spare = scratch;
     job.branch_bounds = (box *)(job.spare + spare);
-    *(hw_tree_node *)tree->nodes.data =
-        (hw_tree_node){.count = (uint32_t)count, .uneven_softening = def.softening_width > 0 ? INFINITY : 0};
+    plant_roots(tree, def, roots);
     HW_TRY(divide_all(&job, compute.workers, error));
-    bound_trunk(&job, 0);
+    for (uint32_t root = 0; root < roots; root++)
+        if (job.nodes[root].count > 0) bound_trunk(&job, root);
     tree->node_count = job.node_count;
     return HW_OK;
 }

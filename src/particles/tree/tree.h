@@ -34,7 +34,7 @@ typedef struct hw_tree_node {
 typedef struct hw_tree {
     hw_sorted sorted;
     hw_lengths step; /* of the lattice, in the tree's unit of length */
-    hw_buffer nodes; /* the first is the root */
+    hw_buffer nodes; /* the roots come first */
     size_t node_count;
     /* uint32: the largest nodes that are small enough to be one thread's task, in order. */
     hw_buffer branches;
@@ -46,6 +46,10 @@ typedef struct hw_tree_def {
     /* The widest range of softenings, over the least, that counts as even. 0: never split by
      * softening. */
     float softening_width;
+    /* Gives each of the sorted particles' own tiles a root, even if it is empty, rather than one to them all.
+     * A tile's tree then depends on its own particles alone. */
+    bool forest;
+    uint64_t total; /* of the particles on all the ranks, which sets the size of a forest's branches */
 } hw_tree_def;
 
 /* Room for the nodes of all but contrived trees over that many particles. */

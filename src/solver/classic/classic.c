@@ -202,7 +202,7 @@ static hw_status accelerate(hw_solver *solver, const hw_force_request *request, 
 
 hw_status hw_classic_create(const hw_space *space, hw_compute compute, hw_blocks blocks, hw_solver **solver,
                             hw_error *error) {
-    static const hw_solver_calls calls = {configure, accelerate, begin_deposit, deposit, destroy};
+    static const hw_solver_calls calls = {configure, accelerate, begin_deposit, deposit, .destroy = destroy};
     classic *self = hw_allocate_zeroed(sizeof *self);
     if (!self) return HW_FAIL(error, HW_NO_MEMORY, "out of memory");
     self->base = (hw_solver){&calls, space, compute,

@@ -48,10 +48,16 @@ typedef struct hw_local {
     float terms[HW_LOCAL_TERMS];
 } hw_local;
 
+typedef struct hw_ghost_root {
+    uint32_t tile, cell;
+} hw_ghost_root;
+
 /* A tree with those for each node. All zero is empty. */
 typedef struct hw_cell_tree {
     hw_tree tree;
-    hw_buffer cells, multipoles;
+    hw_buffer cells, multipoles; /* the tree's own, and then the ghosts that other ranks have sent */
+    hw_buffer ghost_roots;       /* hw_ghost_root, by rising tile */
+    size_t ghost_root_count;
 } hw_cell_tree;
 
 #endif

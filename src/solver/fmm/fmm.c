@@ -2,6 +2,9 @@
 
 #include <math.h>
 
+#include "base/ranks/exact_sum.h"
+#include "solver/fmm/neighbour_tiles.h"
+
 /* The tolerances, over the accuracy. docs/exact-law.md has the sets that they were fitted on. */
 static const float EXPANSION_RELATIVE = 4, PSEUDO_RELATIVE = 10, ABSOLUTE = 1;
 
@@ -24,6 +27,7 @@ static void free_tree(hw_cell_tree *tree) {
     hw_tree_free(&tree->tree);
     hw_buffer_free(&tree->cells);
     hw_buffer_free(&tree->multipoles);
+    hw_buffer_free(&tree->ghost_roots);
 }
 
 void hw_fmm_free(hw_fmm *fmm) {
@@ -31,6 +35,7 @@ void hw_fmm_free(hw_fmm *fmm) {
     free_tree(&fmm->targets);
     hw_buffer_free(&fmm->spaces);
     hw_buffer_free(&fmm->sums);
+    hw_ghost_exchange_free(&fmm->ghosts);
 }
 
 static hw_status reserve_cells(hw_fmm *fmm, hw_cell_tree *tree, size_t count, hw_error *error) {
@@ -56,7 +61,10 @@ static void make_cells(void *context, size_t task, int worker) {
     const cell_job *job = context;
     size_t end = HW_MIN(job->tree->tree.node_count, (task + 1) * CELLS_PER_TASK);
     for (size_t node = task * CELLS_PER_TASK; node < end; node++)
-        hw_expansion_kernels_for(job->isa)->p2m(job->tree, &job->def, node);
+        if (((const hw_tree_node *)job->tree->tree.nodes.data)[node].count == 0)
+            ((hw_cell *)job->tree->cells.data)[node] = (hw_cell){0};
+        else
+            hw_expansion_kernels_for(job->isa)->p2m(job->tree, &job->def, node);
 }
 
 hw_status hw_fmm_build(hw_fmm *fmm, hw_cell_tree *tree, hw_error *error) {
@@ -65,13 +73,14 @@ hw_status hw_fmm_build(hw_fmm *fmm, hw_cell_tree *tree, hw_error *error) {
                     {fmm->polynomial ? LARGEST_MULTIPOLE : INFINITY,
                      (float)(SOFTENING_WIDTH * sqrt(fmm->accuracy)), is_sources ? fmm->softening : -1},
                     fmm->compute.isa};
-    if (fmm->sources.tree.sorted.count <= FEW_SOURCES) job.def.largest = 0;
-    hw_tree_def def = {fmm->unit, is_sources && fmm->softening < 0 ? job.def.softening_width : 0};
+    if (fmm->total <= FEW_SOURCES) job.def.largest = 0;
+    hw_tree_def def = {fmm->unit, is_sources && fmm->softening < 0 ? job.def.softening_width : 0,
+                       .forest = fmm->domains, fmm->total};
     HW_TRY(hw_tree_build(&tree->tree, def, fmm->compute, error));
     HW_TRY(reserve_cells(fmm, tree, tree->tree.node_count, error));
     hw_parallel_for(fmm->compute.workers, hw_divide_up(tree->tree.node_count, CELLS_PER_TASK), make_cells,
                     &job);
-    return HW_OK;
+    return is_sources ? hw_ghosts_fetch(&fmm->ghosts, tree, fmm->domains, fmm->compute, error) : HW_OK;
 }
 
 double hw_mesh_self_phi(const double *polynomial) {
@@ -96,18 +105,69 @@ typedef struct walk_job {
     hw_tree_walk walk;
 } walk_job;
 
+static const hw_tree_node *branch_at(const hw_tree *tree, size_t branch) {
+    return (const hw_tree_node *)tree->nodes.data + ((const uint32_t *)tree->branches.data)[branch];
+}
+
+static uint32_t tile_of_branch(const hw_tree *tree, size_t branch) {
+    return hw_tile_of(&tree->sorted.keys, hw_sorted_point(&tree->sorted, branch_at(tree, branch)->first));
+}
+
+/* Returns false for a tile that has no sources. */
+static bool find_root(const hw_cell_tree *sources, uint32_t tile, uint32_t *root) {
+    hw_tile_range own = sources->tree.sorted.own;
+    if (tile >= own.first && tile < own.end)
+        return ((const hw_tree_node *)sources->tree.nodes.data)[*root = tile - own.first].count > 0;
+    const hw_ghost_root *ghost = sources->ghost_roots.data;
+    if (sources->ghost_root_count == 0) return false;
+    for (size_t count = sources->ghost_root_count; count > 1; count -= count / 2)
+        ghost += ghost[count / 2].tile <= tile ? count / 2 : 0;
+    *root = ghost->cell;
+    return ghost->tile == tile;
+}
+
+static size_t list_roots(const walk_job *job, size_t branch, uint32_t *roots) {
+    const hw_cell_tree *sources = job->walk.sources;
+    roots[0] = 0;
+    if (!job->fmm->domains) return sources->tree.sorted.count > 0;
+    size_t count = 0, tiles = hw_neighbour_tiles(&sources->tree,
+                                                 tile_of_branch(&job->walk.targets->tree, branch), roots);
+    for (size_t i = 0; i < tiles; i++) count += find_root(sources, roots[i], &roots[count]);
+    return count;
+}
+
 static void walk_branch(void *context, size_t task, int worker) {
     const walk_job *job = context;
+    hw_walk_space *space = (hw_walk_space *)job->fmm->spaces.data + worker;
     uint32_t node = ((const uint32_t *)job->walk.targets->tree.branches.data)[task];
     ((hw_walk_sums *)job->fmm->sums.data)[task] =
         hw_tree_walk_kernels_for(job->walk.isa)
-            ->walk_branch(&job->walk, node, (hw_walk_space *)job->fmm->spaces.data + worker);
+            ->walk_branch(&job->walk, node, list_roots(job, task, space->candidates), space);
+}
+
+static hw_walk_sums add_up_branches(const hw_fmm *fmm, size_t branches, hw_detail detail) {
+    hw_ranks *ranks = fmm->compute.ranks;
+    const hw_walk_sums *sums = fmm->sums.data;
+    hw_walk_sums total = {0};
+    for (size_t i = 0; i < branches; i++) total.max_omega2 = HW_MAX(total.max_omega2, sums[i].max_omega2);
+    total.max_omega2 = (float)hw_ranks_maximum(ranks, total.max_omega2);
+    if (detail != HW_WITH_ENERGY) return total;
+    hw_exact_sum energy = {0}, mass = {0}, mass_squares = {0};
+    for (size_t i = 0; i < branches; i++) {
+        hw_exact_sum_add(&energy, sums[i].energy);
+        hw_exact_sum_add(&mass, sums[i].mass);
+        hw_exact_sum_add(&mass_squares, sums[i].mass_squares);
+    }
+    total.energy = hw_exact_sum_total(&energy, ranks);
+    total.mass = hw_exact_sum_total(&mass, ranks);
+    total.mass_squares = hw_exact_sum_total(&mass_squares, ranks);
+    return total;
 }
 
 hw_walk_sums hw_fmm_walk(const hw_fmm *fmm, const hw_force_request *request, bool omega2_from_acceleration,
-                         bool adding) {
+                         bool adding, hw_tile_load *loads) {
     float accuracy = (float)fmm->accuracy, polynomial[HW_SPLIT_DEGREE + 1];
-    bool very_few = fmm->sources.tree.sorted.count <= VERY_FEW_SOURCES;
+    bool very_few = fmm->total <= VERY_FEW_SOURCES;
     walk_job job = {fmm,
                     {.sources = &fmm->sources,
                      .targets = request->targets ? &fmm->targets : &fmm->sources,
@@ -119,6 +179,7 @@ hw_walk_sums hw_fmm_walk(const hw_fmm *fmm, const hw_force_request *request, boo
                      .accuracy = request->sources->subset ? INFINITY : accuracy,
                      .widest_group = INFINITY,
                      .per_separation = very_few ? 0 : (float)(ROUNDING_SHARE * accuracy * 0x1p24),
+                     .max_softening = fmm->max_softening,
                      .detail = request->detail,
                      .omega2_from_acceleration = omega2_from_acceleration,
                      .adding = adding}};
@@ -132,12 +193,11 @@ hw_walk_sums hw_fmm_walk(const hw_fmm *fmm, const hw_force_request *request, boo
         job.walk.mesh_self_phi = hw_mesh_self_phi(fmm->polynomial);
         job.walk.widest_group = (float)fmax(fmm->half_shortest_side / fmm->unit - 1, 0);
     }
-    size_t branches = job.walk.targets->tree.sorted.count > 0 ? job.walk.targets->tree.branch_count : 0;
-    hw_parallel_for(fmm->compute.workers, branches, walk_branch, &job);
-    hw_walk_sums total = {0};
-    for (const hw_walk_sums *branch = fmm->sums.data, *end = branch + branches; branch < end; branch++)
-        total = (hw_walk_sums){total.energy + branch->energy, total.mass + branch->mass,
-                               total.mass_squares + branch->mass_squares,
-                               HW_MAX(total.max_omega2, branch->max_omega2)};
-    return total;
+    const hw_tree *targets = &job.walk.targets->tree;
+    hw_parallel_for(fmm->compute.workers, targets->branch_count, walk_branch, &job);
+    for (size_t i = 0; loads && i < targets->branch_count; i++)
+        loads[tile_of_branch(targets, i) - targets->sorted.own.first].work +=
+            ((const hw_walk_sums *)fmm->sums.data)[i].work;
+    return request->sources->subset ? (hw_walk_sums){0}
+                                    : add_up_branches(fmm, targets->branch_count, request->detail);
 }

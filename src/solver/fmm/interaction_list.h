@@ -29,6 +29,7 @@ typedef struct group {
     float min_softening;
     bool lists_softenings; /* whether any source at all could be softer than a target */
     size_t part_count;     /* 0: the whole group sums the first list */
+    size_t work;           /* of all the walker's groups so far */
     group_part parts[2 * HW_GROUP_SIZE];
 } group;
 
@@ -108,13 +109,18 @@ static void use_list(group *self) {
     hw_source_list *lists = self->space->lists;
     hw_pair_targets *targets = &self->space->targets;
     const hw_pair_kernels *pairs = hw_pair_kernels_for(self->walk->isa);
-    if (self->part_count == 0) pairs->add(lists, targets, 0, self->count);
+    if (self->part_count == 0) {
+        pairs->add(lists, targets, 0, self->count);
+        self->work += lists->count * self->count;
+    }
     for (const group_part *part = self->parts; part < self->parts + self->part_count; part++) {
         if (targets->dimensions == 2)
             cull(&lists[part->from], part->box, &lists[part->to], targets->mixed, 2);
         else
             cull(&lists[part->from], part->box, &lists[part->to], targets->mixed, 3);
         if (part->to == LAST_LIST) pairs->add(&lists[LAST_LIST], targets, part->first, part->count);
+        self->work +=
+            lists[part->from].count + (part->to == LAST_LIST ? lists[LAST_LIST].count * part->count : 0);
     }
     lists->count = 0;
 }

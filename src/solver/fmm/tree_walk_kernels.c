@@ -28,6 +28,9 @@ static const float TIDE_WEIGHT = 0.5F;
  * acceleration under which another counts as dwarfed. */
 static const float WIDEST_PER_SOFTENING = 100, DWARFED = 0.01F;
 
+/* In the time of one pair: judging a source cell, with its expansion if it is taken. */
+enum { WORK_PER_CELL = 50 };
+
 /* What the sources that a cell and its ancestors have accepted add up to. */
 typedef struct far_field {
     hw_local local;
@@ -48,6 +51,7 @@ typedef struct walker {
     const hw_tree_walk *walk;
     hw_walk_space *space;
     const hw_expansion_kernels *expansions;
+    cell_list roots;
     hw_walk_sums sums;
     group group;
 } walker;
@@ -123,7 +127,7 @@ HW_INLINE void meet_sources(walker *self, const target_cell *given, cell_list ca
     uint32_t *waiting = self->space->waiting;
     far_sums sums = {0};
     for (size_t count = 0; count + candidates.count > 0;) {
-        /* With no candidates left, this still fills the spare lanes with the root's number. */
+        /* With no candidates left, this still fills the spare lanes with the first cell's number. */
         if (count < HW_LANES) {
             size_t more = HW_MIN(candidates.count, HW_LANES);
             v_store_bits(waiting + count, v_load_bits(candidates.cells) & (vuint)v_within(0, more));
@@ -132,6 +136,7 @@ HW_INLINE void meet_sources(walker *self, const target_cell *given, cell_list ca
         }
         size_t taken = HW_MIN(count, HW_LANES);
         count -= taken;
+        self->group.work += taken * WORK_PER_CELL;
         const source_cells seen = look_at(self->walk, &target, waiting + count, taken);
         vint left = seen.in_range, opened;
         if (target.expands) left &= ~take_expansions(self, &target, &seen, far, &sums);
@@ -290,7 +295,7 @@ static bool solve_group(walker *self, target_cell target, cell_list candidates, 
         target.pseudo_error = SECOND_WALK_SHARE * allowed / (PSEUDO_ERROR_SCALE * target.coherence);
         far = (far_field){0};
         centre_on(self, &far, &target);
-        sum_group(self, &target, (cell_list){(uint32_t[1 + HW_LANES]){0}, 1}, &far);
+        sum_group(self, &target, self->roots, &far);
     }
     store_results(self, &far);
     return true;
@@ -326,7 +331,7 @@ static bool load_group(walker *self, size_t first, size_t count, hw_bounds bound
     targets->mass = tree->sorted.mass + first;
     targets->softening = tree->sorted.softening + first;
     all->min_softening = min_softening;
-    all->lists_softenings = ((const hw_cell *)walk->sources->cells.data)->max_softening > min_softening;
+    all->lists_softenings = walk->max_softening > min_softening;
     all->box = box_of(targets, 0, count);
     float size = sqrtf(size2_of(all->box.half));
     return size <= walk->widest_group &&
@@ -400,7 +405,7 @@ static void descend(walker *self, uint32_t number, cell_list candidates, const f
         descend(self, node->children + child, kept, &far);
 }
 
-static hw_walk_sums walk_branch(const hw_tree_walk *walk, uint32_t node, hw_walk_space *space) {
+static hw_walk_sums walk_branch(const hw_tree_walk *walk, uint32_t node, size_t roots, hw_walk_space *space) {
     walker self;
     self.walk = self.group.walk = walk;
     self.space = self.group.space = space;
@@ -411,9 +416,10 @@ static hw_walk_sums walk_branch(const hw_tree_walk *walk, uint32_t node, hw_walk
     /* An omega2 that comes from the acceleration needs nothing more of the pairs. */
     space->targets.detail =
         walk->detail == HW_WITH_OMEGA2 && walk->omega2_from_acceleration ? HW_FORCES_ONLY : walk->detail;
-    space->lists->count = space->far.count = space->candidates[0] = 0;
-    descend(&self, node, (cell_list){space->candidates, walk->sources->tree.sorted.count > 0},
-            &(far_field){0});
+    space->lists->count = space->far.count = self.group.work = 0;
+    self.roots = (cell_list){space->candidates, roots};
+    descend(&self, node, self.roots, &(far_field){0});
+    self.sums.work = self.group.work;
     return self.sums;
 }
 

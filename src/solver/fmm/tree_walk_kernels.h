@@ -34,6 +34,7 @@ typedef struct hw_tree_walk {
     float widest_group;   /* a half diagonal that keeps a group to one image of each source */
     float per_separation; /* and one, over its least softening or separation, that keeps its floats precise
                              enough */
+    float max_softening;  /* of any source */
     hw_detail detail;
     bool omega2_from_acceleration; /* see hw_solver_is_smooth */
     bool adding; /* to the targets' accelerations and potentials, rather than setting them */
@@ -42,6 +43,7 @@ typedef struct hw_tree_walk {
 typedef struct hw_walk_sums {
     double energy, mass, mass_squares;
     float max_omega2; /* of those that can move */
+    uint64_t work;    /* in about the time of one pair */
 } hw_walk_sums;
 
 enum { HW_LIST_LEVELS = 4, HW_CANDIDATE_POOL = 1 << 15 };
@@ -56,7 +58,8 @@ typedef struct hw_walk_space {
 } hw_walk_space;
 
 typedef struct hw_tree_walk_kernels {
-    hw_walk_sums (*walk_branch)(const hw_tree_walk *walk, uint32_t node, hw_walk_space *space);
+    /* The space's first candidates are the roots of the sources' trees that can be in range. */
+    hw_walk_sums (*walk_branch)(const hw_tree_walk *walk, uint32_t node, size_t roots, hw_walk_space *space);
 } hw_tree_walk_kernels;
 
 HW_DECLARE_KERNELS(hw_tree_walk_kernels)

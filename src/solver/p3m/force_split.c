@@ -86,7 +86,7 @@ static hw_status size_mesh(hw_split *split, const hw_space *space, double *spaci
     return hw_error_at(error, status, "the exact law's mesh, for a box this thin or full");
 }
 
-hw_status hw_split_choose(hw_split *split, const hw_space *space, size_t count, double softening,
+hw_status hw_split_choose(hw_split *split, const hw_space *space, uint64_t count, double softening,
                           double accuracy, hw_error *error) {
     int dimensions = space->dimensions;
     double shortest = hw_space_shortest_side(space), softened = HW_SPLINE_RADIUS * softening,

@@ -15,7 +15,7 @@ typedef struct hw_split {
 } hw_split;
 
 /* For `count` particles, none softer than `softening`. */
-hw_status hw_split_choose(hw_split *split, const hw_space *space, size_t count, double softening,
+hw_status hw_split_choose(hw_split *split, const hw_space *space, uint64_t count, double softening,
                           double accuracy, hw_error *error);
 
 /* Makes the mesh that carries what the pairs leave. Free it whether or not this succeeds. */
