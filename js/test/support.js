@@ -50,3 +50,27 @@ export function cellsOf(csv) {
       line.split(",").map((cell) => (/^-?\d/.test(cell) && !/^\d{16,}$/.test(cell) ? Number(cell) : cell)),
     );
 }
+
+/** In a box of 64 kpc: a halo on its face with a fast satellite in it, a small halo, and a thin field. */
+export function hostWithSatellite(halowell) {
+  const random = randomFrom(4);
+  const normal = () => Math.sqrt(-2 * Math.log(1 - random())) * Math.cos(2 * Math.PI * random());
+  const world = halowell.world({ size: [64, 64, 64], units: "kpc,1e10Msun,km/s" });
+  const parts = [
+    { count: 1200, centre: [0, 32, 32], spread: 1, speed: 0 },
+    { count: 150, centre: [1.2, 32, 33], spread: 0.08, speed: 90 },
+    { count: 100, centre: [32, 32, 32], spread: 0.3, speed: 0 },
+    { count: 300, centre: [32, 32, 32], spread: 200, speed: 0 },
+  ];
+  for (const { count, centre, spread, speed } of parts) {
+    const each = (value) => Array.from({ length: 3 * count }, (_, i) => value(i % 3));
+    world.addArrays({
+      kind: "dark",
+      masses: 1e-3,
+      softening: 0.01,
+      positions: each((axis) => (centre[axis] + spread * normal() + 6400) % 64),
+      velocities: each((axis) => 25 * normal() + (axis === 1 ? speed : 0)),
+    });
+  }
+  return world;
+}

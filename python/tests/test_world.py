@@ -35,6 +35,16 @@ def test_edits_keep_what_they_do_not_name():
         world.particles([0])
 
 
+def test_thinning_in_place_keeps_the_mass_and_is_what_convert_writes(tmp_path):
+    world = halowell.World(box=(8, 8, 8))
+    world.add(np.random.default_rng(1).uniform(0, 8, (1000, 3)), 2)
+    world.write(tmp_path / "all.halowell")
+    halowell.commands.convert(tmp_path / "all.halowell", tmp_path / "some.halowell", thin=100, seed=7)
+    world.thin(100, seed=7)
+    assert_allclose(world.masses(), np.full(100, 20))
+    assert_array_equal(halowell.load(tmp_path / "some.halowell").ids(), world.ids())
+
+
 @pytest.mark.parametrize(
     "fault",
     [{"masses": [1] * 4999 + [-1]}, {"ids": [*range(10_000, 14_999), 5]}, {"ids": np.arange(5000) - 1}],

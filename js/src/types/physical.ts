@@ -126,6 +126,8 @@ export interface Subhalo extends MassesByKind {
   velocityDispersion: number;
   /** For a unit of mass, in physical lengths. */
   angularMomentum: Vector;
+  /** Whether it has stars, but less mass in them than `dwarfLine`. */
+  dwarf: boolean;
 }
 
 export interface Subhalos {
@@ -133,6 +135,9 @@ export interface Subhalos {
   subhalos: Subhalo[];
   /** For every particle, in the order of adding: its place in `subhalos`, or -1. */
   subhaloOf: Int32Array;
+  /** Of the galaxies' stellar masses, as in the index; 0 without stars. */
+  knee: number;
+  dwarfLine: number;
 }
 
 export interface PowerOptions {
@@ -167,8 +172,20 @@ export interface Power {
 }
 
 export interface MassFunctionOptions {
-  /** The galaxies of the last `index.refresh`, which is the default, or the halos of the last `halos`. */
-  of?: "galaxies" | "halos";
+  /** The galaxies of the last `index.refresh`, which is the default, or what the last `halos` or `subhalos` found. */
+  of?: "galaxies" | "halos" | "subhalos";
+  /** Which of a halo's or subhalo's masses. By default it is `mass`, or the subhalos' `star_mass` if any has stars. */
+  mass?:
+    | "mass"
+    | "dark_mass"
+    | "gas_mass"
+    | "star_mass"
+    | "black_hole_mass"
+    | "star_mass_30kpc"
+    | "m200c"
+    | "m200m"
+    | "m500c"
+    | "mvir";
   /** That of a cut-out. */
   volume?: number;
 }

@@ -10,7 +10,7 @@ import type { Handle } from "../core/handle.js";
 import type * as types from "../types/physical.js";
 
 const SHOT_NOISE = { auto: HW_NOISE_IF_PRESENT, subtract: HW_NOISE_SUBTRACTED, keep: HW_NOISE_KEPT };
-const COUNTS_HALOS = { galaxies: false, halos: true };
+const COUNTED = { galaxies: {}, halos: { ofHalos: true }, subhalos: { ofSubhalos: true } };
 
 /** The fields of an hw_halos_def. */
 function linkingOf({ core }: Handle, options: types.HalosOptions): object {
@@ -55,13 +55,19 @@ export function findSubhalos(world: Handle, options: types.SubhalosOptions): typ
   const keys = [...records.halosDef.names, ...records.subhalosDef.namesBut("halos")];
   const { softening, minBound, ...linking } = checkKeys(options, keys);
   checkPositive(options, ["softening", "minBound"]);
-  const found = records.subhalosDef.lend({ halos: linkingOf(world, linking), softening, minBound }, (def) =>
-    core.attemptFor(records.subhalos, (at, error) => calls._hw_subhalos_find(world.pointer, def, at, error)),
-  );
-  return {
-    subhalos: readSubhalos(world, found),
-    subhaloOf: core.copyOut(found.subhaloOf, new Int32Array(world.describe().count)),
-  };
+  return records.subhalosDef.lend({ halos: linkingOf(world, linking), softening, minBound }, (def) => {
+    const found = core.attemptFor(records.subhalos, (at, error) =>
+      calls._hw_subhalos_find(world.pointer, def, at, error),
+    );
+    const result = {
+      subhalos: readSubhalos(world, found),
+      subhaloOf: core.copyOut(found.subhaloOf, new Int32Array(world.describe().count)),
+      knee: found.knee,
+      dwarfLine: found.dwarfLine,
+    };
+    world.note((notes) => calls._hw_subhalos_notes(notes, world.pointer, def));
+    return result;
+  });
 }
 
 export function measurePower(world: Handle, options: types.PowerOptions): types.Power {
@@ -89,9 +95,9 @@ export function measurePower(world: Handle, options: types.PowerOptions): types.
 export function findMassFunction(world: Handle, options: types.MassFunctionOptions): types.MassFunction {
   const { core } = world;
   const { calls, records } = core;
-  const { of = "galaxies", volume } = checkKeys(options, ["of", "volume"]);
+  const { of = "galaxies", ...fields } = checkKeys(options, ["of", "volume", "mass"]);
   checkPositive(options, ["volume"]);
-  return records.massFunctionDef.lend({ ofHalos: choose("of", of, COUNTS_HALOS), volume }, (def) => {
+  return records.massFunctionDef.lend({ ...choose("of", of, COUNTED), ...fields }, (def) => {
     const found = core.attemptFor(records.massFunction, (at, error) =>
       calls._hw_mass_function_find(world.pointer, def, at, error),
     );
