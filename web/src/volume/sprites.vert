@@ -4,21 +4,28 @@ in uvec3 beforeLook, afterLook;
 uniform float blend;
 // The side of a box as large as the region in focus, and the light of all the particles of a kind.
 uniform float unit, exposure;
+// What dark matter's light is multiplied by, so that it does not hide the galaxies in it.
+uniform float darkLight;
 uniform bool isSheet;
 // The first and the last of the picked marks.
 uniform ivec2 picked;
 out vec3 vHaze, vPoint;
 out float vPointSharpness;
 
+const uint DARK = 2u;
 const float SIGMAS = 2.4, TAU = 6.2831853;
 
 // In CSS pixels: the sigmas of the finest point and of the widest haze.
 const float FINEST = 0.65, WIDEST = 26.0;
-const float SIGMA_PER_SPACING = 0.55;
+const float SIGMA_PER_SPACING = 0.62;
 
 // Voids and walls hide the filaments behind them, and halos would burn them out. So light for a unit of mass rises
 // with the density up to a filament's, and falls beyond it.
-const float FILAMENT = 14.0, RISE = 0.62, FALL = 0.42;
+const float FILAMENT = 8.0, RISE = 0.8, FALL = 0.52;
+
+// The most light that one particle's haze may have at its middle. A whole box needs its knots to stand out, but from
+// close by, hundreds of hazes overlap and would burn out.
+const float PEAK_FROM_AFAR = 1.6, PEAK_FROM_CLOSE = 0.13;
 
 const float WELL_SIGMA = 1.6, WELL_LIGHT = 40.0, SPARKLE = 2.2, UNPICKED = 0.4;
 
@@ -36,13 +43,16 @@ void main() {
     vec3 color = mix(colorOf(beforeLook.z), colorOf(afterLook.z), blend) * presence(-seen.z);
     // Nearer matter is brighter, which tells the eye its depth.
     color *= exp2(clamp((length(cameraPosition) + seen.z) / min(halfDepth, 0.8 * unit), -1.5, 1.0));
+    if (afterLook.z >> 24 == DARK) color *= darkLight;
     if (picked.x >= 0 && (mark < picked.x || mark > picked.y)) color *= UNPICKED;
     gl_Position = dot(color, color) > 0.0 && seen.z < 0.0 ? projectionMatrix * seen : OUT_OF_SIGHT;
 
     float density = max(share * pow(unit / max(spacing, 1e-9), isSheet ? 2.0 : 3.0) / FILAMENT, 1e-9);
     float gain = 2.0 / (pow(density, -RISE) + pow(density, FALL));
-    float flux = exposure * gain * share * unit * unit * scale * scale;
-    float sigma = max(SIGMA_PER_SPACING * spacing * scale, FINEST);
+    float light = exposure * gain * share * unit * unit, width = SIGMA_PER_SPACING * spacing;
+    float afar = period.x > 0.0 && unit > 0.6 ? smoothstep(0.1, 2.0, length(cameraPosition)) : 0.0;
+    float mostLight = mix(PEAK_FROM_CLOSE, PEAK_FROM_AFAR, afar) * TAU * width * width;
+    float flux = scale * scale / (1.0 / light + 1.0 / mostLight), sigma = max(width * scale, FINEST);
     if (spacing == 0.0) {
         sigma = WELL_SIGMA;
         flux = WELL_LIGHT * TAU * sigma * sigma;

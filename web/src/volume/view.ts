@@ -31,12 +31,13 @@ const RESOLVED = 45;
 const HALF_DEPTHS = { full: 0.62, slice: 0.06 };
 
 /** The radius that is framed, in the radii of the region in focus and of a mark. */
-const MARGINS = { whole: 0.9, mark: 1.7 };
+const MARGINS = { whole: 0.8, mark: 1.7 };
 
 /** In CSS pixels. Panels can leave no room at all. */
 const LEAST_ROOM = 120;
 
-const EXPOSURE = 5;
+const EXPOSURE = 9;
+const DARK_AMONG_BARYONS = 0.3;
 const EDGE_OPACITY = 0.22;
 
 /** Both ends of each edge of a cube of side 1 about the origin. */
@@ -75,6 +76,7 @@ export class View {
       blend: { value: 1 },
       unit: { value: 1 },
       exposure: { value: 1 },
+      darkLight: { value: 1 },
       isSheet: { value: false },
       picked: { value: [-1, -1] },
       resolved: { value: RESOLVED },
@@ -113,6 +115,7 @@ export class View {
     this.frames.receive(new Uint32Array(scene.sprites.buffer));
     this.scene = scene;
     this.kinds = kinds;
+    this.uniforms.darkLight.value = kinds > 1 ? DARK_AMONG_BARYONS : 1;
     this.uniforms.isSheet.value = scene.size[2] === 0;
     this.uniforms.size.value = [...scene.size];
     this.edges.visible = scene.periodic;
