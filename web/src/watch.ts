@@ -127,7 +127,7 @@ export class Watch implements Mode, Audience {
     }
     player.look.census = this.drawer.isOpen;
     if (player.tick(elapsed)) view.invalidate();
-    const drew = view.update(elapsed, player.blend);
+    const drew = player.frame !== undefined && view.update(elapsed, player.blend);
     if (drew) {
       this.hover.invalidate();
       block("key").style.setProperty("--bearing", `${view.rig.shot.bearing.toFixed(2)}rad`);

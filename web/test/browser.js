@@ -17,12 +17,16 @@ export const SCREENS = {
 
 /** The page's own pictures are costly enough, without emulating a graphics card for its panels or the browser's toolbar. */
 const CHROMIUM_OPTIONS = [
-  "--enable-unsafe-swiftshader",
-  "--use-angle=swiftshader",
+  "--enable-gpu",
+  "--ignore-gpu-blocklist",
+  "--use-angle=gl-egl",
   "--disable-gpu-compositing",
   "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,InitialWebUI,WebUIReloadButton",
   "--disable-quic",
 ];
+
+/** Mesa draws in software with no display, in under half the time of Chromium's own SwiftShader. Threads would only add to it. */
+const MESA = { EGL_PLATFORM: "surfaceless", LIBGL_ALWAYS_SOFTWARE: "1", LP_NUM_THREADS: "0" };
 
 export function serve(headers, outDir = "dist", plugins = []) {
   const root = fileURLToPath(new URL("..", import.meta.url));
@@ -48,6 +52,7 @@ export async function launch() {
     executablePath:
       process.env.HALOWELL_CHROMIUM ?? execFileSync("which", ["chromium"], { encoding: "utf8" }).trim(),
     args: CHROMIUM_OPTIONS,
+    env: { ...process.env, ...MESA },
   });
   let shared;
   return {

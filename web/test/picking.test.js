@@ -88,6 +88,9 @@ for (const screen of Object.keys(SCREENS)) {
     for (const { id, kind, recipe, words } of KINDS.toSorted((a, b) => a.recipe.block - b.recipe.block))
       await share({ ...recipe, pick: id }, async (page) => {
         assert.equal(await textOf(page, "#card-label"), halowell.label(id));
+        // On a phone a link shows a desktop's universe so small that a finger covers several wells.
+        if (screen === "phone" && recipe.preset === "desktop")
+          await page.locator("#sky").dispatchEvent("wheel", { deltaY: -2500 });
         const [x, y] = await setAside(page, [screen === "phone" ? 120 : 380, 0]);
         assert.equal(await textOf(page, "#banner"), "");
         await tapAt(page, x + miss, y - miss);

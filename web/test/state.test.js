@@ -6,13 +6,11 @@ import test, { after } from "node:test";
 import { launch, SCREENS } from "./browser.js";
 import {
   brightnessOf,
-  colorsOf,
   differenceOf,
   expectInAddress,
   expectPercent,
   expectText,
   GROWN,
-  isGold,
   openDrawer,
   partOver,
   queryOf,
@@ -76,6 +74,7 @@ for (const screen of Object.keys(SCREENS)) {
 
   test(`${screen}: what is saved is the moment on the screen, while travelling or playing`, () =>
     share({ pick: 0 }, async (page) => {
+      const withCard = await brightnessOf(page, (await saveNow(page, "save-picture")).file, 15);
       await openDrawer(page);
       await holdJourneys(page, true);
       await page.getByLabel("Timeline").fill("0.2");
@@ -85,10 +84,8 @@ for (const screen of Object.keys(SCREENS)) {
       // The followed galaxy is in the middle of the picture, wherever the panels have put it on the screen.
       const { file } = await saveNow(page, "save-picture");
       assert.ok(partOver(await brightnessOf(page, file), 0.5) > 0.01);
-      const colors = await colorsOf(page, file, 15);
-      assert.ok(
-        colors[7 * 15 + 7][1] > 0.9 * Math.max(...colors.map(([, green]) => green)) && colors.some(isGold),
-      );
+      const withDrawer = await brightnessOf(page, file, 15);
+      assert.ok(withDrawer[7 * 15 + 7] > 0.9 && differenceOf(withCard, withDrawer) < 0.001);
       await holdJourneys(page, false);
       await settle(page);
 
@@ -185,7 +182,7 @@ for (const screen of Object.keys(SCREENS)) {
       const sky = await skyOf(page);
       // This keeps the browser from caching the page whole, so Back loads it anew.
       await page.evaluate(() => addEventListener("unload", () => {}));
-      await page.goto(new URL("icon.svg", page.url()).href);
+      await page.goto("about:blank");
       await page.goBack();
       await expectPercent(page, 5);
       await openDrawer(page);

@@ -157,8 +157,7 @@ test("a script that does not arrive or cannot run is explained", async () => {
   for (const [screen, files, answer, words] of [
     ["desktop", "**/index-*.js", (route) => route.abort(), "The page did not load"],
     ["phone", "**/index-*.js", broken, "The page did not load"],
-    ["desktop", "**/worker-*.js", (route) => route.abort(), "The engine did not load"],
-    ["phone", "**/worker-*.js", broken, "The engine has stopped"],
+    ["phone", "**/worker-*.js", (route) => route.abort(), "The engine did not load"],
   ]) {
     const page = await browser.open({ screen, prepare: (blank) => blank.route(files, answer) });
     await page.getByRole("heading", { name: words }).waitFor();

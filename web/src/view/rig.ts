@@ -212,7 +212,10 @@ export class Rig {
     const way = new Vector3(x, y, 0);
     this.target.add(way);
     this.camera.position.add(way);
-    this.moved ||= way.length() > 1e-6;
+    if (way.length() < 1e-6) return;
+    // Otherwise the controls would notice the move only at the next picture, and have it drawn again.
+    this.controls.update(0);
+    this.moved = true;
   }
 
   private take({ distance, tilt, bearing = 0 }: Shot): void {
