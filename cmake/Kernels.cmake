@@ -23,6 +23,10 @@ set(HALOWELL_FLAGS_neon -DHW_LANES=4)
 set(HALOWELL_FLAGS_wasm -DHW_LANES=4 -msimd128)
 set(HALOWELL_FLAGS_avx2 -DHW_LANES=8 -mavx2 -mfma)
 set(HALOWELL_FLAGS_avx512 -DHW_LANES=16 -mavx512f -mavx512dq -mavx512vl -mfma)
+if(CMAKE_C_FLAGS MATCHES "-fsanitize")
+  # Few tests run the scalar kernels, and forced inlining makes their instrumented code thrice as slow to compile.
+  list(APPEND HALOWELL_FLAGS_scalar -Dalways_inline=unused)
+endif()
 if(MINGW AND CMAKE_C_COMPILER_ID STREQUAL "GNU")
   # On Windows GCC spills wide vectors with aligned moves, to a stack that it aligns only to 16 bytes.
   list(APPEND HALOWELL_FLAGS_avx2 -Wa,-muse-unaligned-vector-move)
