@@ -156,7 +156,7 @@ async function playInUniverse(page) {
   await press(page, "#open-drawer");
   await page.goBack();
   await expectText(page, "#notices", "as you left it");
-  await pause(page);
+  await page.waitForSelector("#play[aria-label=Play]");
 
   const moved = (await worldOf(page)).galaxies.find(({ id }) => id === LARGEST.id);
   const way = (moved.position[0] - LARGEST.position[0] + 64) % 64;
@@ -318,8 +318,9 @@ async function reloadUnsaved(page) {
 for (const screen of ["desktop", "phone"])
   test(`${screen}: play`, (t) => {
     const query = queryOf({ ...RECIPE, moment: 0.5, pick: LARGEST.id });
+    const host = screen === "desktop" ? "isolated" : "plain";
     const prepare = (page) => page.on("dialog", (dialog) => dialog.accept());
-    return browser.visit({ screen, query, prepare, deviceScaleFactor: 0.125 }, async (page) => {
+    return browser.visit({ screen, host, query, prepare, deviceScaleFactor: 0.125 }, async (page) => {
       await t.test("a galaxy is dragged, and the edit outlives Watch and Back", () => playInUniverse(page));
       await t.test("wells are dropped, dragged and thrown, stars painted and erased, and all undone", () =>
         playInField(page),

@@ -60,5 +60,8 @@ export function findDraft(): Promise<{ bytes: Uint8Array; isOwn: boolean; isExpe
 
 /** The draft stays on offer, but a reload does not go back to it. */
 export async function disownDraft(): Promise<void> {
-  await withStore(() => Promise.resolve(sessionStorage.removeItem(NAME)));
+  await withStore(() => {
+    sessionStorage.removeItem(NAME);
+    return Promise.resolve();
+  });
 }

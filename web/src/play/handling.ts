@@ -41,7 +41,7 @@ export class Handling {
       if (event.pointerId === this.press?.pointer?.pointerId) this.release(event.timeStamp / 1000);
     });
     skies.addEventListener("pointercancel", (event) => {
-      if (event.pointerId === this.press?.pointer?.pointerId) this.release();
+      if (event.pointerId === this.press?.pointer?.pointerId) this.cancel();
     });
     skies.addEventListener("keydown", (event) => this.onKeyDown(event), true);
     addEventListener("keyup", ({ key, timeStamp }) => {

@@ -52,6 +52,7 @@ export class Play implements Mode, Director, Kept {
   /** Whether an edit has been made that the worker has not yet answered. */
   private hasNewEdits = false;
   private hasFile = false;
+  private wasPlaying = false;
   private wantsNewField = false;
   /** While the watched universe is on its way to its moment: whether to play once it is there. */
   private awaited?: { playing: boolean };
@@ -118,19 +119,21 @@ export class Play implements Mode, Director, Kept {
     const { player } = this.watch;
     closeOpening();
     this.watch.restyle();
-    // A link to a moment waits there, as it does when watching.
-    if (player.frame) player.playing = true;
     if (this.isOwn) {
+      player.playing = this.wasPlaying;
       this.direct();
       if (this.standing?.isChanged)
         showNotice("This is your world as you left it. World has the watched universe.");
     } else {
+      // A link to a moment waits there, as it does when watching.
+      if (player.frame) player.playing = true;
       this.start(origin.value);
       if (!this.latest) void this.resumeDraft();
     }
   }
 
   leave(): void {
+    this.wasPlaying = this.clock.playing;
     this.handling.release();
     this.handling.isOn = false;
     this.handling.tick(0);
@@ -257,7 +260,10 @@ export class Play implements Mode, Director, Kept {
     const { player } = this.watch;
     if (from === "field") player.playing = true;
     this.toolbar.choose(from === "field" ? "well" : "move");
-    if (from !== "universe") return this.begin(from);
+    if (from !== "universe") {
+      this.begin(from);
+      return;
+    }
     this.handling.isOn = false;
     this.shownSheet = undefined;
     this.awaited = { playing: player.playing };
@@ -295,8 +301,8 @@ export class Play implements Mode, Director, Kept {
     // Some keyboards type a bracket with Ctrl and Alt.
     if ((event.ctrlKey && !event.altKey) || event.metaKey) {
       if (key === "z" || key === "y") this.travel(key === "z" && !event.shiftKey ? "undo" : "redo");
-      else if (key === "s") this.saveFile();
-      else return;
+      else if (key !== "s") return;
+      else if (!event.repeat) this.saveFile();
       event.preventDefault();
     } else if (tool && !event.altKey) {
       this.toolbar.choose(tool);

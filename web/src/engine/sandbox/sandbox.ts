@@ -119,35 +119,44 @@ export class Sandbox {
     const { past, future } = this.history;
     switch (action.type) {
       case "start":
-        return this.start(action.from);
+        this.start(action.from);
+        break;
       case "begin":
         this.history.remember(this.state());
         this.version = ++this.versions;
-        return;
+        break;
       case "cancel":
-        return this.travel(past, []);
+        this.travel(past, []);
+        break;
       case "undo":
-        return this.travel(past, future);
+        this.travel(past, future);
+        break;
       case "redo":
-        return this.travel(future, past);
+        this.travel(future, past);
+        break;
       case "drop":
-        return this.hold(dropWell(this.world, action.at, action.size), []);
+        this.hold(dropWell(this.world, action.at, action.size), []);
+        break;
       // The page shows the world as it was a moment ago, and a well may have merged since.
       case "grab":
         if (this.world.has(action.id)) this.hold(action.id, belongingsOf(this.world, action.id));
-        return;
+        break;
       case "remove":
         if (this.world.has(action.id)) this.world.remove(action.id);
-        return;
+        break;
       case "move":
-        return this.hand?.move(action.to);
+        this.hand?.move(action.to);
+        break;
       case "release":
-        return this.hand?.release(action.velocity);
+        this.hand?.release(action.velocity);
+        break;
       case "paint":
         this.starMass ??= starMassOf(this.halowell, this.world);
-        return paint(this.world, action, action.count, this.starMass);
+        paint(this.world, action, action.count, this.starMass);
+        break;
       case "erase":
-        return erase(this.world, action, this.slot.drawn());
+        erase(this.world, action, this.slot.drawn());
+        break;
     }
   }
 
