@@ -7,6 +7,7 @@
 static const double PROCESS = 26e6, PER_PIXEL = 36;
 static const double PER_SOLVER_NODE = 4.5; /* a float, and an eighth of one for the influence function */
 static const double PER_POWER_NODE = 4;
+static const double PER_SEARCHED = 270; /* particle of the halo in which subhalos are being sought */
 
 /* For each particle. */
 static const double LEAST_STORED = 20;       /* a sheet's positions, velocities and rows */
@@ -17,7 +18,7 @@ static const double SORTED = 28;             /* the copy in Morton order that th
 static const double FINE_POSITIONS = 12;     /* in that copy, where positions are doubles */
 static const double TREE = 20;
 static const double HALOS = 20;    /* beyond the sorted copy */
-static const double SUBHALOS = 60; /* the halos' members, and the search of one that holds most of them */
+static const double SUBHALOS = 60; /* the halos' members, and the search of many small ones */
 static const double TRACKS = 40;   /* their particles' ids and their history, and the saved copy of both */
 static const double LABEL = 4;     /* a particle's halo or owner */
 
@@ -35,7 +36,7 @@ double hw_footprint_bytes(hw_footprint job) {
     double parts[] = {job.initial_conditions * count * INITIAL_CONDITIONS,
                       solver + job.stepped_copy * (world + stored) + tracking,
                       job.halos * count * (SORTED + HALOS),
-                      job.subhalos * count * SUBHALOS,
+                      job.subhalos * count * SUBHALOS + job.largest_halo * PER_SEARCHED,
                       job.power_nodes > 0 ? count * SORTED + job.power_nodes * PER_POWER_NODE : 0,
                       solver + job.pixels * PER_PIXEL};
     double largest = 0;

@@ -21,8 +21,9 @@ typedef struct hw_footprint {
     bool stepped_copy;   /* of the world, for an output between two steps */
 
     bool initial_conditions, halos, subhalos, index;
-    bool tracking;      /* of subhalos, between a run's steps or through snapshots */
-    double power_nodes; /* of the power spectrum's mesh */
+    bool tracking;       /* of subhalos, between a run's steps or through snapshots */
+    double largest_halo; /* its particles of every kind, once the search for subhalos knows them */
+    double power_nodes;  /* of the power spectrum's mesh */
     double pixels;
 } hw_footprint;
 

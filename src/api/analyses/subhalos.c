@@ -6,6 +6,7 @@
 #include "analysis/properties/subhalo.h"
 #include "analysis/subhalos/finder.h"
 #include "api/internal/exporting.h"
+#include "api/internal/memory_need.h"
 #include "particles/extent.h"
 
 enum { DEFAULT_MIN_BOUND = 20, LEAST_MIN_BOUND = 2 };
@@ -92,11 +93,21 @@ static void free_finder(void *finder) {
 
 static const hw_attachment_type FINDER = {sizeof(hw_subhalo_finder), free_finder};
 
+/* The search needs most for the largest halo, whose size is known only once it is linked. */
+static hw_status check_memory(hw_world *world, const hw_halos *halos, hw_error *error) {
+    if (halos->count == 0) return HW_OK;
+    double share = (double)halos->rows[0].members / (double)halos->bodies;
+    hw_footprint search = {
+        .halos = true, .subhalos = true, .largest_halo = share * (double)hw_world_count(world, HW_ALL_KINDS)};
+    return hw_world_check_memory(world, search, error);
+}
+
 static hw_status find(hw_world *world, hw_subhalo_finder *finder, hw_subhalos_def def, hw_error *error) {
     hw_binding binding;
     hw_halos halos;
     HW_TRY(hw_world_subhalo_linking(world, &def.halos, error));
     HW_TRY(hw_halos_find(world, &def.halos, &halos, error));
+    HW_TRY(check_memory(world, &halos, error));
     HW_TRY(hw_world_binding(world, &def, halos.count, &binding, error));
     def.halos = halos.def;
     finder->subhalos.def = def;
