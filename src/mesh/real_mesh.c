@@ -6,15 +6,15 @@
 #include "mesh/lines.h"
 #include "mesh/parallel_rows.h"
 
-hw_status hw_real_mesh_init(hw_real_mesh *mesh, int dimensions, const int size[3], hw_workers *workers,
+hw_status hw_real_mesh_init(hw_real_mesh *mesh, int dimensions, const int size[3], hw_compute compute,
                             hw_error *error) {
     *mesh = (hw_real_mesh){
         .dimensions = dimensions, .size = {size[0], size[1], size[2]}, .pitch = (size_t)size[0] + 2};
-    HW_TRY(hw_buffer_reserve(&mesh->values, (uint64_t)mesh->pitch * (uint64_t)size[1] * (uint64_t)size[2],
-                             sizeof(float), error));
-    HW_TRY(hw_transform_init(&mesh->rows, 1, size, workers, error));
-    return hw_transform_init(&mesh->spectrum, dimensions, (int[]){size[0] / 2 + 1, size[1], size[2]}, workers,
-                             error);
+    hw_pencils pencils = hw_pencils_of((int[]){size[0] / 2 + 1, size[1], size[2]}, 2, compute.ranks);
+    HW_TRY(hw_buffer_reserve(&mesh->values, (uint64_t)mesh->pitch * hw_pencil_rows(&pencils), sizeof(float),
+                             error));
+    HW_TRY(hw_transform_init(&mesh->rows, 1, size, compute.workers, error));
+    return hw_transform_init_pencils(&mesh->spectrum, dimensions, pencils, compute.workers, error);
 }
 
 void hw_real_mesh_free(hw_real_mesh *mesh) {
@@ -29,8 +29,8 @@ static void clear_row(void *context, size_t row) {
 }
 
 void hw_real_mesh_clear(const hw_real_mesh *mesh) {
-    hw_for_rows(mesh->rows.workers, (int[]){mesh->size[0], mesh->size[1] * mesh->size[2]}, clear_row,
-                (void *)mesh);
+    hw_for_rows(mesh->rows.workers, (int[]){mesh->size[0], (int)hw_pencil_rows(hw_real_mesh_pencils(mesh))},
+                clear_row, (void *)mesh);
 }
 
 typedef struct row_job {
@@ -63,7 +63,7 @@ static void transform_rows(void *context, size_t task, int worker) {
 
 static void run_rows(const hw_real_mesh *mesh, hw_direction direction) {
     enum { NODES_PER_TASK = 8192 };
-    row_job job = {mesh, direction, (size_t)mesh->size[1] / 2 * (size_t)mesh->size[2],
+    row_job job = {mesh, direction, hw_pencil_rows(hw_real_mesh_pencils(mesh)) / 2,
                    hw_divide_up(NODES_PER_TASK, (size_t)mesh->size[0])};
     hw_parallel_for(mesh->rows.workers, hw_divide_up(job.pairs, job.pairs_per_task), transform_rows, &job);
 }
@@ -81,7 +81,7 @@ void hw_real_mesh_forward(const hw_real_mesh *mesh) {
 void hw_real_mesh_convolve(const hw_real_mesh *mesh, hw_line_filter filter) {
     int last = mesh->dimensions - 1;
     run_forward(mesh, last);
-    hw_transform_through(&mesh->spectrum, mesh->values.data, last, filter);
+    hw_transform_through(&mesh->spectrum, mesh->values.data, filter);
     for (int axis = 1; axis < last; axis++)
         hw_transform_axis(&mesh->spectrum, mesh->values.data, axis, HW_BACKWARD);
     run_rows(mesh, HW_BACKWARD);

@@ -1,7 +1,8 @@
-/* The real-to-complex FFT of a mesh, and its inverse, in place. */
+/* The real-to-complex FFT of a mesh, and its inverse, in place. Each rank holds one pencil of the mesh. */
 #ifndef HW_MESH_REAL_MESH_H
 #define HW_MESH_REAL_MESH_H
 
+#include "base/scratch.h"
 #include "mesh/transform.h"
 
 typedef struct hw_real_mesh {
@@ -14,13 +15,21 @@ typedef struct hw_real_mesh {
 } hw_real_mesh;
 
 /* Free it whether or not this succeeds. */
-hw_status hw_real_mesh_init(hw_real_mesh *mesh, int dimensions, const int size[3], hw_workers *workers,
+hw_status hw_real_mesh_init(hw_real_mesh *mesh, int dimensions, const int size[3], hw_compute compute,
                             hw_error *error);
 void hw_real_mesh_free(hw_real_mesh *mesh);
 void hw_real_mesh_clear(const hw_real_mesh *mesh);
 
+/* Along x they count complex numbers. */
+static inline const hw_pencils *hw_real_mesh_pencils(const hw_real_mesh *mesh) {
+    return &mesh->spectrum.pencils;
+}
+
+/* The row must be in this rank's pencil. */
 static inline float *hw_real_mesh_row(const hw_real_mesh *mesh, int y, int z) {
-    return (float *)mesh->values.data + ((size_t)z * (size_t)mesh->size[1] + (size_t)y) * mesh->pitch;
+    const hw_pencils *own = hw_real_mesh_pencils(mesh);
+    size_t row = (size_t)(z - own->first[2]) * (size_t)own->count[1] + (size_t)(y - own->first[1]);
+    return (float *)mesh->values.data + row * mesh->pitch;
 }
 
 /* Leaves the half spectrum in the rows, as complex numbers. */

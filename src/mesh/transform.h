@@ -1,24 +1,29 @@
-/* The Fourier transform of a whole mesh, in any number of dimensions. x runs fastest. */
+/* The Fourier transform of a mesh, in any number of dimensions. x runs fastest. Among ranks it is a pencil
+ * FFT, in which every line goes whole through the same 1-D plan, so the bits do not depend on the count of
+ * ranks. */
 #ifndef HW_MESH_TRANSFORM_H
 #define HW_MESH_TRANSFORM_H
 
-#include "base/fft/fft.h"
-#include "base/memory.h"
-#include "base/workers.h"
+#include "mesh/transpose.h"
 
 typedef struct hw_transform {
     int dimensions;
-    int size[3];
-    size_t nodes;
+    hw_pencils pencils;
+    size_t nodes; /* on this rank */
     hw_workers *workers;
     hw_fft *ffts[3];
+    hw_transposer transposers[3];
     hw_buffer work;
     size_t work_per_worker;
 } hw_transform;
 
-/* Free it whether or not this succeeds. */
+/* For a mesh that this rank holds whole. Free it whether or not this succeeds. */
 hw_status hw_transform_init(hw_transform *transform, int dimensions, const int *size, hw_workers *workers,
                             hw_error *error);
+
+/* For one in pencils. This and the transforms are then collective; hw_ranks_status tells of a failure. */
+hw_status hw_transform_init_pencils(hw_transform *transform, int dimensions, hw_pencils pencils,
+                                    hw_workers *workers, hw_error *error);
 void hw_transform_free(hw_transform *transform);
 
 /* In place, and without dividing by the number of nodes. */
@@ -33,8 +38,11 @@ typedef struct hw_line_filter {
     void *context;
 } hw_line_filter;
 
-/* Along one axis: forward, through the filter, and backward, while the lines are in cache. */
-void hw_transform_through(const hw_transform *transform, hw_complex *mesh, int axis, hw_line_filter filter);
+/* Along the last axis: forward, through the filter, and backward, while the lines are in cache. */
+void hw_transform_through(const hw_transform *transform, hw_complex *mesh, hw_line_filter filter);
+
+/* The lines that this rank's filter is given. */
+hw_line_range hw_transform_filtered_lines(const hw_transform *transform);
 
 /* A worker's own space, with room for two lines and what hw_fft_lines needs. */
 static inline hw_complex *hw_transform_work(const hw_transform *transform, int worker) {

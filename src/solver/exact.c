@@ -68,8 +68,8 @@ static hw_status clear_loads(exact *self, hw_error *error) {
 static hw_status configure_mesh(exact *self, const hw_particle_set *sources, hw_error *error) {
     const hw_space *space = self->base.space;
     hw_split split;
-    HW_TRY(hw_split_choose(&split, space, hw_set_total(sources, HW_ALL_KINDS), self->softenings.max,
-                           self->fmm.accuracy, error));
+    HW_TRY(hw_split_choose(&split, space, hw_set_total(sources, HW_ALL_KINDS), hw_rank_count(sources->ranks),
+                           self->softenings.max, self->fmm.accuracy, error));
     if (!same_mesh(&split, &self->split)) {
         self->split.cutoff = 0;
         hw_long_range_free(&self->long_range);
@@ -179,11 +179,12 @@ static hw_status accelerate_sources(exact *self, const hw_force_request *request
     HW_TRY(sort_sources(self, request, error));
     if (mesh) count_particles(self);
     if (mesh && wants_potentials(request))
-        hw_long_range_potentials(&self->long_range, sorted, request->sources,
-                                 hw_split_offsets(&self->split, self->base.space));
+        HW_TRY(hw_long_range_potentials(&self->long_range, sorted, request->sources,
+                                        hw_split_offsets(&self->split, self->base.space), error));
     if (mesh) {
-        energy = hw_long_range_solve(&self->long_range, sorted, with_energy);
-        info->long_range_omega2 = hw_long_range_accelerate(&self->long_range, sorted, request->sources);
+        HW_TRY(hw_long_range_solve(&self->long_range, sorted, with_energy ? &energy : NULL, error));
+        HW_TRY(hw_long_range_accelerate(&self->long_range, sorted, request->sources, &info->long_range_omega2,
+                                        error));
     }
     HW_TRY(hw_fmm_build(&self->fmm, &self->fmm.sources, error));
     hw_walk_sums sums =
@@ -214,12 +215,14 @@ static hw_status accelerate_targets(exact *self, const hw_force_request *request
     /* In the open, the lattice must be fitted to the targets too. */
     if (!mesh || self->moves != request->sources->moves) {
         HW_TRY(sort_sources(self, request, error));
-        if (mesh) hw_long_range_solve(&self->long_range, &self->fmm.sources.tree.sorted, false);
+        if (mesh) HW_TRY(hw_long_range_solve(&self->long_range, &self->fmm.sources.tree.sorted, NULL, error));
         HW_TRY(hw_fmm_build(&self->fmm, &self->fmm.sources, error));
         self->moves = request->sources->moves;
     }
     HW_TRY(sort(self, &self->fmm.targets, request->targets, error));
-    if (mesh) hw_long_range_accelerate(&self->long_range, &self->fmm.targets.tree.sorted, request->targets);
+    if (mesh)
+        HW_TRY(hw_long_range_accelerate(&self->long_range, &self->fmm.targets.tree.sorted, request->targets,
+                                        &(double){0}, error));
     HW_TRY(hw_fmm_build(&self->fmm, &self->fmm.targets, error));
     hw_fmm_walk(&self->fmm, request, false, mesh, NULL);
     return HW_OK;

@@ -127,6 +127,8 @@ static hw_status measure(estimator *self, hw_power *power, hw_buffer *bins, hw_l
                          hw_error *error) {
     hw_store *store = self->store;
     hw_power_def *def = &power->def;
+    if (store->ranks)
+        return HW_FAIL(error, HW_UNSUPPORTED, "a power spectrum cannot be measured among ranks");
     if (!def->kinds) def->kinds = default_kinds(store);
     size_t count = hw_store_count(store, def->kinds);
     hw_mass_sums masses = hw_store_masses(store, def->kinds);
@@ -146,7 +148,7 @@ static hw_status measure(estimator *self, hw_power *power, hw_buffer *bins, hw_l
     hw_particle_set particles = hw_store_arrays(store, def->kinds);
     hw_sorted_def order = {&store->space, &particles, self->grid.tile_level, .per_mass = 1 / masses.total};
     HW_TRY(hw_sorted_gather(&self->sorted, &order, hw_store_compute(store), error));
-    hw_spline_mesh_deposit(&self->grid, &self->sorted);
+    HW_TRY(hw_spline_mesh_deposit(&self->grid, &self->sorted, error));
     hw_real_mesh_forward(&self->grid.mesh);
     hw_parallel_for(store->workers, (size_t)self->grid.mesh.size[1], sum_plane, self);
     average_shells(power, bins->data, self);

@@ -32,13 +32,22 @@ HW_INLINE void set_strides(tile_buffer *p, size_t width, int dimensions) {
     p->nodes = p->stride[2] * (dimensions == 3 ? width : 1);
 }
 
-HW_INLINE tile_buffer place_run(hw_spline_run run, int dimensions) {
-    tile_buffer p = {.size = {1, 1, 1}, .values = run.work};
-    for (int axis = 0; axis < dimensions; axis++) {
+static hw_node_block block_of(hw_spline_run run, int margin) {
+    hw_node_block block = {.size = {1, 1, 1}};
+    for (int axis = 0; axis < HW_MIN(run.mesh->dimensions, 3); axis++) {
         uint32_t least, greatest;
         v_extremes(run.sorted->axes[axis] + run.first, run.count, &least, &greatest);
-        p.corner[axis] = hw_cell_of(least, run.mesh->size[axis]) - BEFORE;
-        p.size[axis] = hw_cell_of(greatest, run.mesh->size[axis]) - BEFORE - p.corner[axis] + ORDER;
+        hw_spline_reach(&block, run.mesh, axis, least, greatest, margin);
+    }
+    return block;
+}
+
+HW_INLINE tile_buffer place_run(hw_spline_run run, int dimensions) {
+    const hw_node_block block = block_of(run, 0);
+    tile_buffer p = {.values = run.work};
+    for (int axis = 0; axis < 3; axis++) {
+        p.corner[axis] = block.corner[axis];
+        p.size[axis] = block.size[axis];
     }
     set_strides(&p, hw_tile_buffer_width(dimensions), dimensions);
     return p;
@@ -66,21 +75,41 @@ HW_INLINE void weigh(weight_batch *batch, size_t place, const tile_buffer *p, hw
     batch->first_node[place] = first_node;
 }
 
-/* Adds the tile buffer to the mesh, or fills it from there, in runs that do not wrap. */
-HW_INLINE void exchange(const tile_buffer *p, const hw_real_mesh *mesh, bool adding) {
+/* Copies the rows that other ranks hold, to or from the values that travel. */
+static void copy_pieces(tile_buffer p, hw_spline_run run, bool outward) {
+    for (const hw_block_piece *piece = run.pieces; run.piece_count > 0; run.piece_count--, piece++) {
+        float *remote = run.remote_values + piece->offset;
+        size_t length = (size_t)piece->size[0];
+        for (int z = piece->within[2]; z < piece->within[2] + piece->size[2]; z++) {
+            for (int y = piece->within[1]; y < piece->within[1] + piece->size[1]; y++, remote += length) {
+                float *own = p.values + (size_t)z * p.stride[2] + (size_t)y * p.stride[1];
+                memcpy(outward ? remote : own, outward ? own : remote, length * sizeof *own);
+            }
+        }
+    }
+}
+
+/* Adds the tile buffer to this rank's pencil, or fills it from there, in runs that do not wrap. */
+HW_INLINE void exchange_with_pencil(const tile_buffer *p, const hw_real_mesh *mesh, bool adding) {
+    const hw_pencils pencils = *hw_real_mesh_pencils(mesh);
+    const size_t pitch = mesh->pitch;
     int start[3];
     for (int axis = 0; axis < 3; axis++) start[axis] = hw_wrap_cell(p->corner[axis], mesh->size[axis]);
-    for (int z = 0, mesh_z = start[2]; z < p->size[2];
-         z++, mesh_z = mesh_z + 1 == mesh->size[2] ? 0 : mesh_z + 1) {
+    for (int z = 0, mesh_z = start[2], next_z; z < p->size[2]; z++, mesh_z = next_z) {
+        next_z = mesh_z + 1 == pencils.size[2] ? 0 : mesh_z + 1;
+        if (!hw_pencil_has(&pencils, 2, mesh_z)) continue;
+        float *plane = hw_real_mesh_row(mesh, pencils.first[1], mesh_z),
+              *next = hw_pencil_has(&pencils, 2, next_z) ? hw_real_mesh_row(mesh, pencils.first[1], next_z)
+                                                         : plane;
         for (int y = 0, mesh_y = start[1]; y < p->size[1];
-             y++, mesh_y = mesh_y + 1 == mesh->size[1] ? 0 : mesh_y + 1) {
+             y++, mesh_y = mesh_y + 1 == pencils.size[1] ? 0 : mesh_y + 1) {
+            if (!hw_pencil_has(&pencils, 1, mesh_y)) continue;
+            size_t offset = (size_t)(mesh_y - pencils.first[1]) * pitch;
             float *own = p->values + (size_t)z * p->stride[2] + (size_t)y * p->stride[1],
-                  *row = hw_real_mesh_row(mesh, mesh_y, mesh_z);
+                  *row = plane + offset;
             /* The same row of the next plane, which the processor would not guess. */
             for (int x = 0; x < p->size[0] + HW_MOST_LANES && p->size[2] > 1; x += HW_MOST_LANES)
-                __builtin_prefetch(
-                    hw_real_mesh_row(mesh, mesh_y, mesh_z + 1 == mesh->size[2] ? 0 : mesh_z + 1) +
-                    HW_MIN(start[0] + x, mesh->size[0]));
+                __builtin_prefetch(next + offset + HW_MIN(start[0] + x, mesh->size[0]));
             for (int done = 0, x = start[0]; done < p->size[0]; x = 0) {
                 int run = HW_MIN(p->size[0] - done, mesh->size[0] - x);
                 if (adding)
@@ -91,6 +120,12 @@ HW_INLINE void exchange(const tile_buffer *p, const hw_real_mesh *mesh, bool add
             }
         }
     }
+}
+
+/* The pieces come last, since filling a row from the pencil may run over into the next. */
+HW_INLINE void exchange(const tile_buffer *p, hw_spline_run run, bool adding) {
+    exchange_with_pencil(p, run.mesh, adding);
+    if (run.piece_count > 0) copy_pieces(*p, run, adding);
 }
 
 HW_INLINE void deposit_in(hw_spline_run run, int dimensions) {
@@ -115,7 +150,7 @@ HW_INLINE void deposit_in(hw_spline_run run, int dimensions) {
             }
         }
     }
-    exchange(&p, run.mesh, true);
+    exchange(&p, run, true);
 }
 
 static void deposit(hw_spline_run run) {
@@ -176,7 +211,7 @@ HW_INLINE float read_gradient_in(hw_spline_run run, const hw_differences *differ
         wide.size[axis] += 2 * RADIUS;
     }
     set_strides(&wide, hw_tile_buffer_width(dimensions) + HW_MOST_LANES, dimensions);
-    exchange(&wide, run.mesh, false);
+    exchange(&wide, run, false);
     float steepest = differentiate(&p, &wide, differences, dimensions);
     for (size_t first = run.first; first < run.first + run.count; first += BATCH) {
         weight_batch batch;
@@ -198,7 +233,7 @@ static float read_gradient(hw_spline_run run, const hw_differences *differences)
 static void read_values(hw_spline_run run) {
     int dimensions = run.mesh->dimensions == 2 ? 2 : 3;
     const tile_buffer p = place_run(run, dimensions);
-    exchange(&p, run.mesh, false);
+    exchange(&p, run, false);
     for (size_t i = run.first; i < run.first + run.count; i++) {
         weight_batch batch;
         hw_place place = run.sorted->places[i];
@@ -208,4 +243,4 @@ static void read_values(hw_spline_run run) {
     }
 }
 
-HW_DEFINE_KERNELS(hw_spline_kernels) = {deposit, read_gradient, read_values};
+HW_DEFINE_KERNELS(hw_spline_kernels) = {block_of, deposit, read_gradient, read_values};

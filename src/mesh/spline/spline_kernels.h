@@ -3,7 +3,7 @@
 #ifndef HW_MESH_SPLINE_SPLINE_KERNELS_H
 #define HW_MESH_SPLINE_SPLINE_KERNELS_H
 
-#include "mesh/real_mesh.h"
+#include "mesh/spline/remote_nodes.h"
 #include "particles/tree/sorted.h"
 
 enum {
@@ -18,7 +18,19 @@ typedef struct hw_spline_run {
     size_t first, count; /* within one tile */
     float *work;
     const hw_particle_set *results; /* that the sorted particles came from; not for a deposit */
+    const hw_block_piece *pieces;   /* of its block, that lie in other ranks' pencils */
+    size_t piece_count;
+    float *remote_values; /* that the pieces' offsets are into */
 } hw_spline_run;
+
+/* Sets one axis of a block to the nodes that particles between two positions touch, and a margin round those.
+ */
+static inline void hw_spline_reach(hw_node_block *block, const hw_real_mesh *mesh, int axis, uint32_t least,
+                                   uint32_t greatest, int margin) {
+    int first = hw_cell_of(least, mesh->size[axis]), last = hw_cell_of(greatest, mesh->size[axis]);
+    block->corner[axis] = first - (HW_SPLINE_ORDER / 2 - 1) - margin;
+    block->size[axis] = last - first + HW_SPLINE_ORDER + 2 * margin;
+}
 
 /* Nodes across a tile buffer. They are constants so that a particle's rows lie at fixed offsets. */
 static inline size_t hw_tile_buffer_width(int dimensions) {
@@ -42,6 +54,7 @@ typedef struct hw_differences {
 } hw_differences;
 
 typedef struct hw_spline_kernels {
+    hw_node_block (*block_of)(hw_spline_run run, int margin);
     void (*deposit)(hw_spline_run run);
     /* Sets the particles' accelerations to the mesh's gradient. Returns the greatest change in that from node
      * to node. */

@@ -4,6 +4,11 @@
 
 enum { ALIASES = 8 }; /* each way, in the window's sum */
 
+/* About the most nodes that a rank sends or fetches in one round, for each of its workers. */
+enum { NODES_PER_ROUND = 1 << 19 };
+
+enum { COLOURS = 8, EVERY_COLOUR = -1 };
+
 /* A tile is at least a quarter of the widest, so tiles of one colour are more than a spline apart. */
 static int widest_tile(const int size[3], int dimensions, hw_tiling tiling) {
     int widest = 0;
@@ -19,7 +24,7 @@ hw_status hw_spline_mesh_init(hw_spline_mesh *self, const hw_space *space, const
     hw_aspect aspect = hw_aspect_of(space);
     while (widest_tile(size, dimensions, hw_tiling_at(aspect, self->tile_level)) > hw_widest_tile(dimensions))
         self->tile_level++;
-    HW_TRY(hw_real_mesh_init(&self->mesh, dimensions, size, compute.workers, error));
+    HW_TRY(hw_real_mesh_init(&self->mesh, dimensions, size, compute, error));
     return hw_buffer_reserve(&self->work, self->work_per_worker * (uint64_t)hw_workers_count(compute.workers),
                              sizeof(float), error);
 }
@@ -27,31 +32,102 @@ hw_status hw_spline_mesh_init(hw_spline_mesh *self, const hw_space *space, const
 void hw_spline_mesh_free(hw_spline_mesh *self) {
     hw_real_mesh_free(&self->mesh);
     hw_buffer_free(&self->work);
+    hw_buffer_free(&self->visits);
+    hw_remote_nodes_free(&self->remote);
 }
 
-/* Visits every `gap`th tile on each axis, from the corner that the colour's bits name. */
+typedef struct tile_visit {
+    uint32_t tile;
+    bool is_local;      /* all the nodes that it can touch are in this rank's pencil */
+    size_t first_piece; /* among the remote nodes of its round */
+} tile_visit;
+
+/* A pass over the tiles. A round takes every `rounds`th of them, so that on every rank the rounds have much
+ * the same work, and their messages are spread over the pencils. */
 typedef struct tile_job {
-    const hw_spline_mesh *spline;
+    hw_spline_mesh *spline;
     const hw_sorted *sorted;
     const hw_differences *differences; /* NULL unless the gradient is wanted */
     const hw_particle_set *results;    /* NULL: deposit */
-    size_t gap, colour;
-    size_t counts[3];
+    size_t visits, round, rounds;
     _Atomic float steepest;
 } tile_job;
+
+static int margin_of(const tile_job *job) {
+    return job->differences ? HW_STENCIL_RADIUS : 0;
+}
+
+static hw_node_block tile_block(const tile_job *job, const int coordinates[3]) {
+    hw_node_block block = {.size = {1, 1, 1}};
+    for (int axis = 0; axis < HW_MIN(job->spline->mesh.dimensions, 3); axis++) {
+        uint64_t width = (uint64_t)1 << (32 - job->sorted->keys.tiling.bits[axis]),
+                 least = width * (uint64_t)coordinates[axis];
+        hw_spline_reach(&block, &job->spline->mesh, axis, (uint32_t)least, (uint32_t)(least + width - 1),
+                        margin_of(job));
+    }
+    return block;
+}
+
+/* Lists the tiles that have particles, and agrees on the rounds. A colour's bits are the lowest of a tile's
+ * coordinates. */
+static void plan_visits(tile_job *job, int colour) {
+    const hw_sorted *sorted = job->sorted;
+    const hw_real_mesh *mesh = &job->spline->mesh;
+    double remote_nodes = 0;
+    for (uint32_t tile = sorted->own.first; tile < sorted->own.end; tile++) {
+        if (hw_sorted_tile_start(sorted, tile) == hw_sorted_tile_start(sorted, tile + 1)) continue;
+        int at[3];
+        hw_tile_coordinates(sorted->keys.tiling, tile, at);
+        if (colour != EVERY_COLOUR && colour != at[0] % 2 + at[1] % 2 * 2 + at[2] % 2 * 4) continue;
+        hw_node_block block = tile_block(job, at);
+        tile_visit visit = {tile, .is_local = hw_block_is_local(mesh, block)};
+        ((tile_visit *)job->spline->visits.data)[job->visits++] = visit;
+        if (!visit.is_local) remote_nodes += block.size[0] * block.size[1] * block.size[2];
+    }
+    double rounds = remote_nodes / NODES_PER_ROUND / hw_workers_count(mesh->rows.workers);
+    /* An odd stride does not keep step with the Morton curve. */
+    job->rounds = (size_t)hw_ranks_maximum(hw_real_mesh_pencils(mesh)->ranks, ceil(rounds)) | 1;
+}
+
+static tile_visit *visit_of(const tile_job *job, size_t task) {
+    return (tile_visit *)job->spline->visits.data + task * job->rounds + job->round;
+}
+
+/* Moves on to a tile's next run, or from an empty run to its first. Returns false after the last. */
+static bool next_run(hw_spline_run *run, uint32_t tile) {
+    run->first = run->count ? run->first + run->count : hw_sorted_tile_start(run->sorted, tile);
+    run->count = HW_MIN(hw_sorted_tile_start(run->sorted, tile + 1) - run->first, HW_SPLINE_RUN);
+    return run->count > 0;
+}
+
+static hw_status request_remote_nodes(const tile_job *job, size_t tasks, hw_error *error) {
+    hw_spline_mesh *self = job->spline;
+    self->remote.count = 0;
+    for (size_t task = 0; task < tasks; task++) {
+        tile_visit *visit = visit_of(job, task);
+        visit->first_piece = self->remote.count;
+        hw_spline_run run = {&self->mesh, .sorted = job->sorted};
+        while (!visit->is_local && next_run(&run, visit->tile)) {
+            hw_node_block block = hw_spline_kernels_for(self->isa)->block_of(run, margin_of(job));
+            HW_TRY(hw_remote_nodes_list(&self->remote, &self->mesh, block, run.first, error));
+        }
+    }
+    return hw_remote_nodes_request(&self->remote, &self->mesh, error);
+}
 
 static void visit_tile(void *context, size_t task, int worker) {
     tile_job *job = context;
     const hw_spline_mesh *self = job->spline;
     const hw_spline_kernels *kernels = hw_spline_kernels_for(self->isa);
-    size_t tile = 0;
-    for (int axis = 0; axis < 3; task /= job->counts[axis++])
-        tile += job->sorted->keys.of[axis][task % job->counts[axis] * job->gap + (job->colour >> axis & 1)];
-    size_t end = job->sorted->tile_ends[tile];
+    const hw_block_piece *pieces = self->remote.pieces.data;
+    const tile_visit *visit = visit_of(job, task);
     hw_spline_run run = {&self->mesh, job->sorted, .results = job->results,
-                         .work = (float *)self->work.data + (size_t)worker * self->work_per_worker};
-    for (run.first = tile ? job->sorted->tile_ends[tile - 1] : 0; run.first < end; run.first += run.count) {
-        run.count = HW_MIN(end - run.first, HW_SPLINE_RUN);
+                         .work = (float *)self->work.data + (size_t)worker * self->work_per_worker,
+                         .remote_values = self->remote.values.data};
+    for (size_t piece = visit->first_piece; next_run(&run, visit->tile);) {
+        run.pieces = piece < self->remote.count ? pieces + piece : NULL;
+        for (run.piece_count = 0; piece < self->remote.count && pieces[piece].tag == run.first; piece++)
+            run.piece_count++;
         if (!job->results)
             kernels->deposit(run);
         else if (!job->differences)
@@ -61,32 +137,43 @@ static void visit_tile(void *context, size_t task, int worker) {
     }
 }
 
-static void visit_tiles(tile_job *job) {
-    HW_ASSERT(job->sorted->keys.tiling.level == job->spline->tile_level);
-    for (int axis = 0; axis < 3; axis++)
-        job->counts[axis] = hw_divide_up(
-            ((size_t)1 << job->sorted->keys.tiling.bits[axis]) - (job->colour >> axis & 1), job->gap);
-    hw_parallel_for(job->spline->mesh.rows.workers, job->counts[0] * job->counts[1] * job->counts[2],
-                    visit_tile, job);
+static hw_status visit_tiles(tile_job *job, int colour, hw_error *error) {
+    hw_spline_mesh *self = job->spline;
+    HW_ASSERT(job->sorted->keys.tiling.level == self->tile_level);
+    HW_TRY(hw_buffer_reserve(&self->visits, job->sorted->own.end - job->sorted->own.first, sizeof(tile_visit),
+                             error));
+    plan_visits(job, colour);
+    for (job->round = 0; job->round < job->rounds; job->round++) {
+        size_t tasks = (job->visits + job->rounds - 1 - job->round) / job->rounds;
+        HW_TRY(request_remote_nodes(job, tasks, error));
+        if (job->results) HW_TRY(hw_remote_nodes_fetch(&self->remote, &self->mesh, error));
+        hw_parallel_for(self->mesh.rows.workers, tasks, visit_tile, job);
+        if (!job->results) HW_TRY(hw_remote_nodes_add(&self->remote, &self->mesh, error));
+    }
+    return HW_OK;
 }
 
-void hw_spline_mesh_deposit(const hw_spline_mesh *self, const hw_sorted *sources) {
+hw_status hw_spline_mesh_deposit(hw_spline_mesh *self, const hw_sorted *sources, hw_error *error) {
     hw_real_mesh_clear(&self->mesh);
     /* Tiles of one colour share no node, and the colours take turns, so every sum has a fixed order. */
-    for (size_t colour = 0; colour < 8; colour++)
-        visit_tiles(&(tile_job){self, sources, .gap = 2, .colour = colour});
+    for (int colour = 0; colour < COLOURS; colour++)
+        HW_TRY(visit_tiles(&(tile_job){self, .sorted = sources}, colour, error));
+    return HW_OK;
 }
 
-float hw_spline_mesh_gradient(const hw_spline_mesh *self, const hw_differences *differences,
-                              const hw_sorted *targets, const hw_particle_set *results) {
-    tile_job job = {self, targets, differences, results, .gap = 1};
-    visit_tiles(&job);
-    return job.steepest;
+hw_status hw_spline_mesh_gradient(hw_spline_mesh *self, const hw_differences *differences,
+                                  const hw_sorted *targets, const hw_particle_set *results, double *steepest,
+                                  hw_error *error) {
+    hw_ranks *ranks = hw_real_mesh_pencils(&self->mesh)->ranks;
+    tile_job job = {self, targets, differences, .results = results};
+    HW_TRY(visit_tiles(&job, EVERY_COLOUR, error));
+    *steepest = hw_ranks_maximum(ranks, job.steepest);
+    return hw_ranks_status(ranks, error);
 }
 
-void hw_spline_mesh_values(const hw_spline_mesh *self, const hw_sorted *targets,
-                           const hw_particle_set *results) {
-    visit_tiles(&(tile_job){self, targets, .results = results, .gap = 1});
+hw_status hw_spline_mesh_values(hw_spline_mesh *self, const hw_sorted *targets,
+                                const hw_particle_set *results, hw_error *error) {
+    return visit_tiles(&(tile_job){self, targets, .results = results}, EVERY_COLOUR, error);
 }
 
 double hw_spline_aliased_window(double half_phase) {

@@ -1,5 +1,5 @@
 /* Mass assignment and gradient interpolation by quintic B-splines, between sorted particles and a real mesh.
- */
+ * Among ranks every call is collective, and all of a tile's particles must be on one rank. */
 #ifndef HW_MESH_SPLINE_SPLINE_MESH_H
 #define HW_MESH_SPLINE_SPLINE_MESH_H
 
@@ -11,6 +11,8 @@ typedef struct hw_spline_mesh {
     hw_isa isa;
     hw_buffer work;
     size_t work_per_worker;
+    hw_buffer visits; /* to the tiles of one pass */
+    hw_remote_nodes remote;
 } hw_spline_mesh;
 
 /* `size` is as in hw_real_mesh. Free it whether or not this succeeds. */
@@ -19,16 +21,17 @@ hw_status hw_spline_mesh_init(hw_spline_mesh *self, const hw_space *space, const
 void hw_spline_mesh_free(hw_spline_mesh *self);
 
 /* Fills the mesh with the sources' mass. */
-void hw_spline_mesh_deposit(const hw_spline_mesh *self, const hw_sorted *sources);
+hw_status hw_spline_mesh_deposit(hw_spline_mesh *self, const hw_sorted *sources, hw_error *error);
 
-/* Sets the targets' accelerations, in the set that they came from, to the mesh's gradient. Returns the
- * greatest second difference of the mesh near them. */
-float hw_spline_mesh_gradient(const hw_spline_mesh *self, const hw_differences *differences,
-                              const hw_sorted *targets, const hw_particle_set *results);
+/* Sets the targets' accelerations, in the set that they came from, to the mesh's gradient. `steepest` gets
+ * the greatest second difference of the mesh near them. */
+hw_status hw_spline_mesh_gradient(hw_spline_mesh *self, const hw_differences *differences,
+                                  const hw_sorted *targets, const hw_particle_set *results, double *steepest,
+                                  hw_error *error);
 
 /* Sets the targets' potentials, likewise, to the mesh's values. */
-void hw_spline_mesh_values(const hw_spline_mesh *self, const hw_sorted *targets,
-                           const hw_particle_set *results);
+hw_status hw_spline_mesh_values(hw_spline_mesh *self, const hw_sorted *targets,
+                                const hw_particle_set *results, hw_error *error);
 
 /* The splines' squared window function, summed over a mode and its aliases. The mode's phase changes by twice
  * `half_phase`, which is not 0, from node to node. */

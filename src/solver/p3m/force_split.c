@@ -75,8 +75,9 @@ static double volume_of(const hw_space *space, double unit) {
 }
 
 /* Returns the widest spacing that the sizes come to. */
-static hw_status size_mesh(hw_split *split, const hw_space *space, double *spacing, hw_error *error) {
-    hw_status status = hw_memory_check(volume_of(space, *spacing) * sizeof(float), error);
+static hw_status size_mesh(hw_split *split, const hw_space *space, int rank_count, double *spacing,
+                           hw_error *error) {
+    hw_status status = hw_memory_check(volume_of(space, *spacing) * sizeof(float) / rank_count, error);
     double widest = 0;
     for (int axis = 0; axis < space->dimensions && status == HW_OK; axis++) {
         split->mesh[axis] = quick_size(space->size[axis] / *spacing);
@@ -86,8 +87,8 @@ static hw_status size_mesh(hw_split *split, const hw_space *space, double *spaci
     return hw_error_at(error, status, "the exact law's mesh, for a box this thin or full");
 }
 
-hw_status hw_split_choose(hw_split *split, const hw_space *space, uint64_t count, double softening,
-                          double accuracy, hw_error *error) {
+hw_status hw_split_choose(hw_split *split, const hw_space *space, uint64_t count, int rank_count,
+                          double softening, double accuracy, hw_error *error) {
     int dimensions = space->dimensions;
     double shortest = hw_space_shortest_side(space), softened = HW_SPLINE_RADIUS * softening,
            tightening = 0.001 / accuracy;
@@ -108,7 +109,7 @@ hw_status hw_split_choose(hw_split *split, const hw_space *space, uint64_t count
     spacings =
         fmax(spacings, fmin(pow(FEW_NODES / volume_of(space, cutoff), 1.0 / dimensions), most_spacings));
     double spacing = cutoff / spacings;
-    HW_TRY(size_mesh(split, space, &spacing, error));
+    HW_TRY(size_mesh(split, space, rank_count, &spacing, error));
     split->cutoff = fmax(spacings * spacing, softened);
     take_design(split, split->cutoff / spacing);
     return HW_OK;

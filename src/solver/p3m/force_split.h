@@ -14,9 +14,9 @@ typedef struct hw_split {
     double difference[HW_STENCIL_RADIUS];
 } hw_split;
 
-/* For `count` particles, none softer than `softening`. */
-hw_status hw_split_choose(hw_split *split, const hw_space *space, uint64_t count, double softening,
-                          double accuracy, hw_error *error);
+/* For `count` particles on `rank_count` ranks, none softer than `softening`. */
+hw_status hw_split_choose(hw_split *split, const hw_space *space, uint64_t count, int rank_count,
+                          double softening, double accuracy, hw_error *error);
 
 /* Makes the mesh that carries what the pairs leave. Free it whether or not this succeeds. */
 hw_status hw_split_make_mesh(const hw_split *split, hw_long_range *pm, const hw_space *space,

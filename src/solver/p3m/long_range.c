@@ -6,6 +6,7 @@
 
 #include <math.h>
 
+#include "base/ranks/exact_sum.h"
 #include "mesh/parallel_rows.h"
 
 static const float SLIGHT_SHARE = 1e-3F;
@@ -57,6 +58,27 @@ static wave across_line(const hw_long_range *pm, size_t line) {
                                            : combine(x, waves_of(pm, 1)[line / half_of(&pm->spline.mesh, 0)]);
 }
 
+/* The line of the octant that a line of the half spectrum mirrors. */
+static size_t fold(const hw_real_mesh *mesh, size_t line) {
+    size_t columns = half_of(mesh, 0), row = line / columns;
+    return line % columns + columns * HW_MIN(row, (size_t)mesh->size[1] - row);
+}
+
+static hw_line_range fold_range(const hw_real_mesh *mesh, hw_line_range lines) {
+    size_t first = SIZE_MAX, end = 0;
+    for (size_t line = lines.first; line < lines.first + lines.count; line++) {
+        first = HW_MIN(first, fold(mesh, line));
+        end = HW_MAX(end, fold(mesh, line) + 1);
+    }
+    return lines.count ? (hw_line_range){first, end - first} : lines;
+}
+
+static float *influence_along(const hw_long_range *pm, size_t octant_line) {
+    const hw_real_mesh *mesh = &pm->spline.mesh;
+    return (float *)pm->influence.data +
+           (octant_line - pm->octant_lines.first) * half_of(mesh, mesh->dimensions - 1);
+}
+
 typedef struct fill_job {
     const hw_long_range *pm;
     hw_reference_force force;
@@ -67,14 +89,15 @@ static double reference_along(const fill_job *job, float k2, float along) {
     return job->force.strength(job->force.context, k) * along / k;
 }
 
-static void fill_line(void *context, size_t line) {
+static void fill_line(void *context, size_t task) {
     const fill_job *job = context;
     const hw_long_range *pm = job->pm;
     int last = pm->spline.mesh.dimensions - 1;
-    size_t length = half_of(&pm->spline.mesh, last), columns = half_of(&pm->spline.mesh, 0);
+    size_t line = pm->octant_lines.first + task, length = half_of(&pm->spline.mesh, last),
+           columns = half_of(&pm->spline.mesh, 0);
     const wave across = across_line(pm, line),
                *axes[3] = {waves_of(pm, 0) + line % columns, waves_of(pm, 1) + line / columns};
-    float *influence = (float *)pm->influence.data + line * length;
+    float *influence = influence_along(pm, line);
     for (size_t i = 0; i < length; i++) {
         axes[last] = waves_of(pm, last) + i;
         wave whole = combine(across, *axes[last]);
@@ -92,11 +115,13 @@ static void fill_line(void *context, size_t line) {
 static hw_status fill_influence(hw_long_range *pm, const hw_long_range_def *def, hw_error *error) {
     const hw_real_mesh *mesh = &pm->spline.mesh;
     int last = def->space->dimensions - 1;
-    size_t lines = half_of(mesh, 0) * (last == 2 ? half_of(mesh, 1) : 1);
+    pm->lines = hw_transform_filtered_lines(&mesh->spectrum);
+    pm->octant_lines = fold_range(mesh, pm->lines);
+    size_t lines = pm->octant_lines.count;
     HW_TRY(hw_buffer_reserve(&pm->waves, half_of(mesh, 0) + half_of(mesh, 1) + half_of(mesh, 2), sizeof(wave),
                              error));
     HW_TRY(hw_buffer_reserve(&pm->influence, (uint64_t)lines * half_of(mesh, last), sizeof(float), error));
-    HW_TRY(hw_buffer_reserve(&pm->energies, 2 * lines, sizeof(double), error));
+    HW_TRY(hw_buffer_reserve(&pm->energies, pm->lines.count, sizeof(double), error));
     for (int axis = 0; axis <= last; axis++)
         for (int number = 0; number <= def->size[axis] / 2; number++)
             waves_of(pm, axis)[number] = wave_at(pm, def, axis, number);
@@ -105,17 +130,10 @@ static hw_status fill_influence(hw_long_range *pm, const hw_long_range_def *def,
     return HW_OK;
 }
 
-/* The line of the octant that a line of the half spectrum mirrors. */
-static size_t fold(const hw_real_mesh *mesh, size_t line) {
-    size_t columns = half_of(mesh, 0), row = line / columns;
-    return line % columns + columns * HW_MIN(row, (size_t)mesh->size[1] - row);
-}
-
 static void filter(void *pm, size_t line, hw_complex *values) {
     const hw_long_range *self = pm;
     size_t length = (size_t)self->spline.mesh.size[self->spline.mesh.dimensions - 1];
-    const float *restrict influence =
-        (const float *)self->influence.data + fold(&self->spline.mesh, line) * (length / 2 + 1);
+    const float *restrict influence = influence_along(self, fold(&self->spline.mesh, line));
     for (size_t i = 0; i < length / 2; i++)
         values[i] = (hw_complex){values[i].re * influence[i], values[i].im * influence[i]};
     for (size_t i = length / 2; i < length; i++)
@@ -127,8 +145,7 @@ static void filter_with_energy(void *pm, size_t line, hw_complex *values) {
     const hw_long_range *self = pm;
     int last = self->spline.mesh.dimensions - 1;
     size_t length = (size_t)self->spline.mesh.size[last], column = line % half_of(&self->spline.mesh, 0);
-    const float *influence =
-        (const float *)self->influence.data + fold(&self->spline.mesh, line) * (length / 2 + 1);
+    const float *influence = influence_along(self, fold(&self->spline.mesh, line));
     const wave across = across_line(self, fold(&self->spline.mesh, line)), *along = waves_of(self, last);
     double sum = 0;
     for (size_t i = 0; i <= length / 2; i++) {
@@ -139,7 +156,7 @@ static void filter_with_energy(void *pm, size_t line, hw_complex *values) {
         if (whole.along != 0) sum += power * influence[i] * whole.difference2 / whole.along;
     }
     bool is_own_mirror = column == 0 || 2 * column == (size_t)self->spline.mesh.size[0];
-    ((double *)self->energies.data)[line] = is_own_mirror ? -sum / 2 : -sum;
+    ((double *)self->energies.data)[line - self->lines.first] = is_own_mirror ? -sum / 2 : -sum;
     filter(pm, line, values);
 }
 
@@ -178,34 +195,43 @@ void hw_long_range_free(hw_long_range *pm) {
     for (size_t i = 0; i < HW_COUNT_OF(buffers); i++) hw_buffer_free(buffers[i]);
 }
 
-double hw_long_range_solve(hw_long_range *pm, const hw_sorted *sources, bool with_energy) {
-    const hw_real_mesh *mesh = &pm->spline.mesh;
-    hw_spline_mesh_deposit(&pm->spline, sources);
-    hw_real_mesh_convolve(mesh, (hw_line_filter){with_energy ? filter_with_energy : filter, pm});
-    double energy = 0;
-    size_t lines = mesh->spectrum.nodes / (size_t)mesh->size[mesh->dimensions - 1];
-    for (size_t line = 0; with_energy && line < lines; line++)
-        energy += ((const double *)pm->energies.data)[line];
-    return energy;
+static hw_ranks *ranks_of(const hw_long_range *pm) {
+    return hw_real_mesh_pencils(&pm->spline.mesh)->ranks;
 }
 
-void hw_long_range_potentials(hw_long_range *pm, const hw_sorted *sources, const hw_particle_set *results,
-                              hw_potential_offsets offsets) {
-    hw_spline_mesh_deposit(&pm->spline, sources);
+hw_status hw_long_range_solve(hw_long_range *pm, const hw_sorted *sources, double *energy, hw_error *error) {
+    HW_TRY(hw_spline_mesh_deposit(&pm->spline, sources, error));
+    hw_real_mesh_convolve(&pm->spline.mesh, (hw_line_filter){energy ? filter_with_energy : filter, pm});
+    if (energy) {
+        hw_exact_sum sum = {0};
+        for (size_t line = 0; line < pm->lines.count; line++)
+            hw_exact_sum_add(&sum, ((const double *)pm->energies.data)[line]);
+        *energy = hw_exact_sum_total(&sum, ranks_of(pm));
+    }
+    return hw_ranks_status(ranks_of(pm), error);
+}
+
+hw_status hw_long_range_potentials(hw_long_range *pm, const hw_sorted *sources,
+                                   const hw_particle_set *results, hw_potential_offsets offsets,
+                                   hw_error *error) {
+    HW_TRY(hw_spline_mesh_deposit(&pm->spline, sources, error));
     hw_real_mesh_convolve(&pm->spline.mesh, (hw_line_filter){filter_for_potential, pm});
-    hw_spline_mesh_values(&pm->spline, sources, results);
-    double mass = 0;
-    for (size_t i = 0; i < sources->count; i++) mass += sources->mass[i];
+    HW_TRY(hw_spline_mesh_values(&pm->spline, sources, results, error));
+    hw_exact_sum masses = {0};
+    for (size_t i = 0; i < sources->count; i++) hw_exact_sum_add(&masses, sources->mass[i]);
+    double mass = hw_exact_sum_total(&masses, ranks_of(pm));
     for (size_t i = 0; i < sources->count; i++) {
         float *potential =
             hw_set_arrays(results, sources->places[i])->potential + hw_place_slot(sources->places[i]);
         *potential =
             (float)(sources->mass[i] * offsets.per_own_mass + mass * offsets.per_total_mass - *potential);
     }
+    return hw_ranks_status(ranks_of(pm), error);
 }
 
-double hw_long_range_accelerate(const hw_long_range *pm, const hw_sorted *targets,
-                                const hw_particle_set *results) {
-    return hw_spline_mesh_gradient(&pm->spline, &pm->differences, targets, results) /
-           (pm->finest_spacing * pm->finest_spacing);
+hw_status hw_long_range_accelerate(hw_long_range *pm, const hw_sorted *targets,
+                                   const hw_particle_set *results, double *omega2, hw_error *error) {
+    HW_TRY(hw_spline_mesh_gradient(&pm->spline, &pm->differences, targets, results, omega2, error));
+    *omega2 /= pm->finest_spacing * pm->finest_spacing;
+    return HW_OK;
 }

@@ -1,6 +1,6 @@
 /* The long-range part of the force, by the particle-mesh (PM) method: spline assignment, an FFT convolution
  * with the optimal influence function, and finite differences. ESPResSo's influence_function.hpp states
- * Hockney and Eastwood's function for exact derivatives. */
+ * Hockney and Eastwood's function for exact derivatives. Among ranks every call is collective. */
 #ifndef HW_SOLVER_P3M_LONG_RANGE_H
 #define HW_SOLVER_P3M_LONG_RANGE_H
 
@@ -19,9 +19,11 @@ typedef struct hw_long_range {
     hw_spline_mesh spline;
     hw_differences differences;
     double finest_spacing;
-    hw_buffer waves;     /* what depends on one axis alone */
-    hw_buffer influence; /* an octant of the spectrum, with the last axis fastest */
-    hw_buffer energies;  /* one for each line of the spectrum */
+    hw_buffer waves;            /* what depends on one axis alone */
+    hw_line_range lines;        /* of the spectrum, that this rank filters */
+    hw_line_range octant_lines; /* that those mirror */
+    hw_buffer influence;        /* for the octant's lines, with the last axis fastest */
+    hw_buffer energies;         /* one for each of the spectrum's */
 } hw_long_range;
 
 /* Free it whether or not this succeeds. */
@@ -29,9 +31,9 @@ hw_status hw_long_range_init(hw_long_range *pm, const hw_long_range_def *def, hw
                              hw_error *error);
 void hw_long_range_free(hw_long_range *pm);
 
-/* Leaves the sources' potential on the mesh. If `with_energy` is set, returns their potential energy, each
+/* Leaves the sources' potential on the mesh. Unless it is NULL, `energy` gets their potential energy, each
  * one's with itself included. */
-double hw_long_range_solve(hw_long_range *pm, const hw_sorted *sources, bool with_energy);
+hw_status hw_long_range_solve(hw_long_range *pm, const hw_sorted *sources, double *energy, hw_error *error);
 
 /* What is added to a particle's potential, to take out its own term and that of the mean density. */
 typedef struct hw_potential_offsets {
@@ -40,11 +42,13 @@ typedef struct hw_potential_offsets {
 
 /* Sets the sources' potentials, in the set that they came from. It leaves the mesh unfit for accelerations.
  */
-void hw_long_range_potentials(hw_long_range *pm, const hw_sorted *sources, const hw_particle_set *results,
-                              hw_potential_offsets offsets);
+hw_status hw_long_range_potentials(hw_long_range *pm, const hw_sorted *sources,
+                                   const hw_particle_set *results, hw_potential_offsets offsets,
+                                   hw_error *error);
 
-/* Sets the targets' accelerations. Returns the squared angular frequency of the quickest orbit near them. */
-double hw_long_range_accelerate(const hw_long_range *pm, const hw_sorted *targets,
-                                const hw_particle_set *results);
+/* Sets the targets' accelerations. `omega2` gets the squared angular frequency of the quickest orbit near
+ * them. */
+hw_status hw_long_range_accelerate(hw_long_range *pm, const hw_sorted *targets,
+                                   const hw_particle_set *results, double *omega2, hw_error *error);
 
 #endif
