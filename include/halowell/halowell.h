@@ -1,4 +1,5 @@
-/* Halowell: a gravity engine and galaxy index. This header brings in everything that touches no file. */
+/* Halowell: a gravity engine and galaxy index. This header brings in everything that touches no file,
+ * but for the subhalo tracker of tracks.h. */
 #ifndef HALOWELL_H
 #define HALOWELL_H
 

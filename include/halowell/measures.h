@@ -148,6 +148,8 @@ typedef struct hw_mass_function_def {
     double volume;    /* 0: the box's, or in a physical box that of all the particles' extent */
     bool of_subhalos; /* of the last hw_subhalos_find */
     hw_mass_definition mass;
+    const struct hw_subhalos
+        *subhalos; /* with of_subhalos, a tracker's catalogue of this world to count instead */
 } hw_mass_function_def;
 
 /* The lowest bin starts where min_members leaves no halo out. Where the particles have one mass, each edge is

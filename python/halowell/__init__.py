@@ -1,7 +1,8 @@
 """A gravity engine and galaxy index.
 
 `index`, `forces`, `halos`, `subhalos` and `power` work on arrays. `load` reads a file into a `World`, and
-`Universe` and `Cosmos` make worlds that expand. `commands` has everything that the command line does.
+`Universe` and `Cosmos` make worlds that expand. A `Tracker` follows their subhalos, and `read_trees` reads a
+run's merger trees. `commands` has everything that the command line does.
 """
 
 from . import commands
@@ -11,7 +12,8 @@ from ._native import lib as _lib
 from .errors import BadInput, BadUsage, HalowellError, IOFailed, NoMemory, Note, NotFound, Unsupported
 from .expanding import Cosmos, Universe
 from .functions import forces, halos, index, load, potentials, power, subhalos
-from .results import Halos, Index, Power, Subhalos, SurfaceDensity
+from .results import Halos, Index, Power, Subhalos, SurfaceDensity, Trees
+from .tracking import Tracker, read_trees
 from .world import World
 from .world.scene import Scene
 
@@ -33,6 +35,8 @@ __all__ = [
     "Scene",
     "Subhalos",
     "SurfaceDensity",
+    "Tracker",
+    "Trees",
     "Universe",
     "Unsupported",
     "World",
@@ -43,5 +47,6 @@ __all__ = [
     "load",
     "potentials",
     "power",
+    "read_trees",
     "subhalos",
 ]

@@ -3,14 +3,18 @@
 An option such as `--min-members 20` is `min_members=20`. Each returns what `--json` prints.
 """
 
+import os
+from collections.abc import Iterable
+from glob import glob
 from typing import Unpack
 
 from . import options as _options
 from ._binding.jobs import Summary, run_job
+from .errors import BadUsage
 from .options import Path
 from .progress import Progress
 
-__all__ = ["convert", "forces", "halos", "index", "info", "power", "render", "run", "subhalos"]
+__all__ = ["convert", "forces", "halos", "index", "info", "power", "render", "run", "subhalos", "trees"]
 
 
 def run(
@@ -39,6 +43,22 @@ def subhalos(
 ) -> Summary:
     """Finds bound subhalos and their galaxies."""
     return run_job("subhalos", file, {"out": out, **options}, progress)[0]
+
+
+def trees(
+    snapshots: Path | Iterable[Path],
+    out: Path,
+    *,
+    progress: Progress = None,
+    **options: Unpack[_options.Trees],
+) -> Summary:
+    """Follows subhalos through snapshots, into a folder. One path alone is a pattern: "snap_*.hdf5"."""
+    if isinstance(snapshots, str | os.PathLike):
+        pattern = os.fspath(snapshots)
+        snapshots = [pattern] if os.path.exists(pattern) else sorted(glob(pattern))
+        if not snapshots:
+            raise BadUsage(f"no file matches {pattern!r}")
+    return run_job("trees", list(snapshots), {"out": out, **options}, progress)[0]
 
 
 def power(file: Path, out: Path, *, progress: Progress = None, **options: Unpack[_options.Power]) -> Summary:

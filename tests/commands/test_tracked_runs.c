@@ -115,7 +115,7 @@ TEST(a_run_that_cannot_be_followed_goes_without_unless_that_was_asked_for) {
     H5Ldelete(file, "PartType1/ParticleIDs", H5P_DEFAULT);
     put_typed_rows(file, "PartType1/ParticleIDs", H5T_NATIVE_UINT64, (double[64]){1, 2, 3}, 64, 1);
     H5Fclose(file);
-    expect_refusal(1, "halowell run --from in.hdf5 --steps 1 --moments 8 --out r", "some ids are duplicates");
+    expect_refusal(1, "halowell run --from in.hdf5 --steps 1 --moments 8 --out r", "many ids are duplicates");
     expect(0, "halowell run --from in.hdf5 --steps 1 --out r && test ! -e r/trees.hdf5");
     assert_contains(complained, "the run has no subhalos.csv or trees.hdf5");
     expect_refusal(2, "halowell run --preset phone --moments 8 --out sheet", "only under a cosmology");

@@ -199,7 +199,7 @@ TEST(snapshots_that_cannot_be_followed_are_refused_and_leave_nothing) {
         numbering ids;
         const char *cause;
     } cases[] = {{AFRESH, "numbered afresh"},
-                 {REPEATED, "duplicate ids"},
+                 {REPEATED, "repeat another's"},
                  {OTHERS, "not those of the snapshot before"},
                  {NONE, "lacks ParticleIDs"}};
     write_snapshot("a", 0.5, LASTING);

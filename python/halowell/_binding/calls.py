@@ -37,6 +37,13 @@ def result(ctype: str, function: Callable[..., int], *arguments: object) -> Any:
     return out[0]
 
 
+def saved_bytes(save: Callable[..., int], pointer: Any) -> bytes:
+    """For a function that says how many bytes it needs when it is given none."""
+    saved = bytearray(result("size_t", save, pointer, ffi.NULL, 0))
+    result("size_t", save, pointer, ffi.from_buffer(saved), len(saved))
+    return bytes(saved)
+
+
 def struct(ctype: str, start: Any = None, /, **fields: object) -> Any:
     """A pointer to a copy of `start`, or to zeros, with the fields that are not None."""
     made = ffi.new(f"{ctype} *", start)

@@ -51,17 +51,15 @@ def _words(command: str, options: Mapping[str, object]) -> Iterator[str]:
 
 def run_job(
     command: str,
-    file: Path | None,
+    file: Path | list[Path] | None,
     options: Mapping[str, object],
     progress: Progress,
     world: Any = ffi.NULL,
     load: bool = False,
 ) -> tuple[Summary, Any]:
     """Gives the summary, and with `load` the world."""
-    words = [
-        os.fsencode(word)
-        for word in (command, *_words(command, options), *(() if file is None else ("--", file)))
-    ]
+    files = file if isinstance(file, list) else [] if file is None else [file]
+    words = [os.fsencode(word) for word in (command, *_words(command, options), "--", *files)]
     if any(b"\0" in word for word in words):
         raise BadUsage("a path or option holds a null character")
     kept = [ffi.new("char[]", word) for word in words]

@@ -20,7 +20,7 @@ def _logarithmic(axes: Axes | None) -> Axes:
     return axes
 
 
-def _label(name: str, unit: str | None) -> str:
+def label_of(name: str, unit: str | None) -> str:
     return f"{name} [{unit}]" if unit else name
 
 
@@ -37,7 +37,7 @@ def mass_function(
     axes.errorbar(bins["mass"], bins["number_density"], bins["error"], fmt="o-", label=label)
     for (name, mass), style in zip(lines.items(), ("--", ":"), strict=False):
         axes.axvline(mass, color="0.3", linestyle=style, label=name)
-    axes.set(xlabel=_label(mass_name, unit), ylabel="number density per dex")
+    axes.set(xlabel=label_of(mass_name, unit), ylabel="number density per dex")
     axes.legend()
     return axes
 
@@ -49,8 +49,8 @@ def power_spectrum(axes: Axes | None, table: Table, length: str | None, dimensio
     past = table[max(resolved - 1, 0) :]
     axes.plot(past["k"], past["power"], color=line.get_color(), linestyle=":")
     axes.set(
-        xlabel=_label("k", length and f"({length})$^{{-1}}$"),
-        ylabel=_label("P(k)", length and f"({length})$^{dimensions}$"),
+        xlabel=label_of("k", length and f"({length})$^{{-1}}$"),
+        ylabel=label_of("P(k)", length and f"({length})$^{dimensions}$"),
     )
     axes.legend()
     return axes
@@ -68,6 +68,8 @@ def surface_density(
     highest = float(values.max()) or 1.0
     lowest = max(float(values[values > 0].min(initial=highest / 10)), highest * _FAINTEST)
     image = axes.imshow(values.clip(lowest), "magma", LogNorm(lowest, highest), extent=extent, origin="lower")
-    axes.set(xlabel=_label(names[0], length), ylabel=_label(names[1], length))
-    axes.figure.colorbar(image, ax=axes, label=_label("surface density", mass and f"{mass} / ({length})$^2$"))
+    axes.set(xlabel=label_of(names[0], length), ylabel=label_of(names[1], length))
+    axes.figure.colorbar(
+        image, ax=axes, label=label_of("surface density", mass and f"{mass} / ({length})$^2$")
+    )
     return axes

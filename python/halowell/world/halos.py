@@ -26,6 +26,15 @@ def _linking(bodies: Kinds | None, options: Any, groups_only: bool = False) -> A
     return struct("hw_halos_def", bodies=arrays.kind_bits(bodies), groups_only=groups_only, **fields)
 
 
+def define_subhalos(bodies: Kinds | None, options: Any) -> Any:
+    check_names(options, *Searching.__annotations__)
+    unbinding = {"softening": options.get("softening"), "min_bound": options.get("min_bound")}
+    if 0 in unbinding.values():
+        raise BadUsage("softening and min_bound must be positive, or left out")
+    linking = _linking(bodies, options)
+    return struct("hw_subhalos_def", halos=linking[0], **unbinding)
+
+
 def _mass_number(name: str | None) -> int | None:
     return None if name is None else int(lib.HW_TOTAL_MASS) + choice("mass", name, _MASSES)
 
@@ -64,12 +73,7 @@ class Structure(Measures):
         self, bodies: Kinds | None = None, *, mass: SubhaloMass | None = None, **options: Unpack[Searching]
     ) -> Subhalos:
         """Bound subhalos and their galaxies. `bodies` are linked into the halos that are searched."""
-        check_names(options, *Searching.__annotations__)
-        unbinding = {"softening": options.get("softening"), "min_bound": options.get("min_bound")}
-        if 0 in unbinding.values():
-            raise BadUsage("softening and min_bound must be positive, or left out")
-        linking, counted = _linking(bodies, options), _mass_number(mass)
-        definition = struct("hw_subhalos_def", halos=linking[0], **unbinding)
+        definition, counted = define_subhalos(bodies, options), _mass_number(mass)
         with self._open() as world:
             found = result("hw_subhalos", lib.hw_subhalos_find, world, definition)
             warn(lines_of(lib.hw_subhalos_notes(world, definition)))

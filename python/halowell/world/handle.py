@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, Self
 import numpy as np
 
 from .._binding.arrays import KINDS, floats
-from .._binding.calls import assign, call, choice, names_of, result, struct, text
+from .._binding.calls import assign, call, choice, names_of, result, saved_bytes, struct, text
 from .._native import ffi, lib
 from ..errors import BadInput, BadUsage
 from ..options import Motion, SpaceAndMotion
@@ -151,9 +151,7 @@ class Handle:
     def save(self) -> bytes:
         """Bytes that `restore` makes the same world from, bit for bit. Pickling and copying use them too."""
         with self._open() as world:
-            saved = bytearray(result("size_t", lib.hw_world_save, world, ffi.NULL, 0))
-            result("size_t", lib.hw_world_save, world, ffi.from_buffer(saved), len(saved))
-        return bytes(saved)
+            return saved_bytes(lib.hw_world_save, world)
 
     @classmethod
     def restore(cls, saved: bytes, threads: int = 0) -> Self:

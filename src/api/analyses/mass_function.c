@@ -52,7 +52,7 @@ typedef struct records {
 } records;
 
 static records records_for(const hw_world *world, hw_mass_function_def *def) {
-    const hw_subhalos subhalos = hw_world_subhalos(world);
+    const hw_subhalos subhalos = def->subhalos ? *def->subhalos : hw_world_subhalos(world);
     if (def->mass == HW_DEFAULT_MASS)
         def->mass = def->of_subhalos && subhalos.galaxies > 0 ? HW_STAR_MASS : HW_TOTAL_MASS;
     if (def->of_subhalos)

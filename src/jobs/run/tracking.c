@@ -8,6 +8,12 @@
 
 enum { DEFAULT_MOMENTS = 64 };
 
+/* Until the first subhalo forms, it is looked for only at this many moments' spacing: every third one. */
+enum { MOMENTS_WHILE_EMPTY = 22 };
+
+/* A tracker copes with more repeated ids than this, so it will not refuse the run half way. */
+static const double MOST_DUPLICATES_PER_DARK_PARTICLE = 0.01;
+
 /* The count of moments spans the time from here to a = 1, evenly in log a. The same spacing goes on to
  * earlier times, where a moment counts only once there are subhalos. */
 static const double FIRST_SCALE_FACTOR = 0.1;
@@ -29,8 +35,9 @@ static hw_status settle_moments(hw_context *context, hw_saved_run *saved, const 
 
     hw_duplicates duplicates;
     HW_TRY(hw_world_resolve_duplicates(world, HW_BODIES, &duplicates, error));
-    if (duplicates.bodies == 0) return HW_OK;
-    static const char cause[] = "subhalos are followed by their particles' ids, and some ids are duplicates";
+    double dark = (double)hw_world_count(world, HW_KIND_BIT(HW_DARK));
+    if ((double)duplicates.bodies <= MOST_DUPLICATES_PER_DARK_PARTICLE * dark) return HW_OK;
+    static const char cause[] = "subhalos are followed by their particles' ids, and many ids are duplicates";
     if (is_asked) return HW_FAIL(error, HW_BAD_INPUT, "--moments does not apply: %s", cause);
     hw_note(context->report, "the run has no subhalos.csv or trees.hdf5: %s", cause);
     saved->tracking_moments = 0;
@@ -99,10 +106,12 @@ static double intervals_left(double a, int moments) {
 /* Each evenly spaced time falls to the last step that is not after it. */
 static hw_status find_if_moment(hw_run_tracking *tracking, hw_world *world, bool *is_moment,
                                 hw_error *error) {
+    bool is_empty = hw_tracker_describe(tracking->tracker).moment_count == 0;
     int moments = tracking->saved->tracking_moments;
+    if (is_empty) moments = HW_MIN(moments, MOMENTS_WHILE_EMPTY);
     double a = hw_world_now(world), next = hw_world_next_scale_factor(world, a);
     *is_moment = intervals_left(a, moments) > intervals_left(next, moments) || a == 1;
-    if (hw_tracker_describe(tracking->tracker).moment_count > 0) return HW_OK;
+    if (!is_empty) return HW_OK;
     /* A run that starts late has its first moment at its start. */
     if (next > FIRST_SCALE_FACTOR) {
         *is_moment = true;

@@ -2,7 +2,6 @@
 
 #include <math.h>
 
-#include "api/internal/importing.h"
 #include "api/internal/properties.h"
 #include "base/maths.h"
 
@@ -39,13 +38,6 @@ static hw_status compare_with(const hw_id_sample *sample, hw_world *world, hw_er
 }
 
 hw_status hw_check_lasting_ids(hw_id_sample *sample, hw_world *world, hw_error *error) {
-    hw_duplicates duplicates;
-    HW_TRY(hw_world_resolve_duplicates(world, HW_BODIES, &duplicates, error));
-    if (duplicates.bodies > 0)
-        return HW_FAIL(
-            error, HW_BAD_INPUT,
-            "%zu of its particles have duplicate ids, and subhalos are followed by their particles' ids",
-            duplicates.bodies);
     HW_TRY(compare_with(sample, world, error));
     uint64_t total = hw_world_count(world, HW_ALL_KINDS);
     sample->count = (size_t)HW_MIN(total, HW_SAMPLED_IDS);

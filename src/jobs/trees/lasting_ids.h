@@ -13,7 +13,7 @@ typedef struct hw_id_sample {
     size_t count;
 } hw_id_sample;
 
-/* Refuses a world with duplicate ids, or whose ids do not follow on from the sample's. Then samples it. */
+/* Refuses a world whose ids do not follow on from the sample's. Then samples it. */
 hw_status hw_check_lasting_ids(hw_id_sample *sample, hw_world *world, hw_error *error);
 
 #endif

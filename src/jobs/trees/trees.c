@@ -52,8 +52,7 @@ static hw_status load_snapshot(trees_state *self, hw_error *error) {
                                     .only_analyses = true, .intent = HW_TO_BIND};
     HW_TRY(hw_context_load(context, error));
     drop_repeated_notes(context->report, earlier_notes, path);
-    HW_TRY(hw_context_check_memory(context, (hw_footprint){.halos = true, .tracking = true}, error));
-    return hw_error_at(error, hw_check_lasting_ids(&self->sample, context->loading.world, error), "%s", path);
+    return hw_context_check_memory(context, (hw_footprint){.halos = true, .tracking = true}, error);
 }
 
 static hw_status track_snapshot(trees_state *self, const hw_halos_def *linking, hw_error *error) {
@@ -63,6 +62,7 @@ static hw_status track_snapshot(trees_state *self, const hw_halos_def *linking, 
     hw_context_compute(context);
     hw_status status = hw_context_check_gravity(context, linking, error);
     if (status == HW_OK) status = hw_tracker_update(self->tracker, context->loading.world, &subhalos, error);
+    if (status == HW_OK) status = hw_check_lasting_ids(&self->sample, context->loading.world, error);
     HW_TRY(hw_error_at(error, hw_context_pause(context, status), "%s", context->job->input));
     HW_TRY(hw_publish_catalogues(context, &self->folder, hw_catalogue_names(self->number), linking, &subhalos,
                                  error));
