@@ -109,7 +109,7 @@ for (const screen of Object.keys(SCREENS)) {
     }));
 
   test(`${screen}: another universe says that it is being made, has no pick, and Back returns to the one before`, () =>
-    share({ pick: 0 }, async (page) => {
+    share({}, async (page) => {
       await openDrawer(page);
       const sky = await skyOf(page);
       await page.getByLabel("Level").fill("lots");
