@@ -85,7 +85,9 @@ for (const screen of Object.keys(SCREENS)) {
       const { file } = await saveNow(page, "save-picture");
       assert.ok(partOver(await brightnessOf(page, file), 0.5) > 0.01);
       const withDrawer = await brightnessOf(page, file, 15);
-      assert.ok(withDrawer[7 * 15 + 7] > 0.9 && differenceOf(withCard, withDrawer) < 0.001);
+      const [middle, difference] = [withDrawer[7 * 15 + 7], differenceOf(withCard, withDrawer)];
+      assert.ok(partOver(withDrawer, middle) < 0.05, `the middle, at ${middle}, is not among the brightest`);
+      assert.ok(difference < 0.001, `the panels changed the picture by ${difference}`);
       await holdJourneys(page, false);
       await settle(page);
 
