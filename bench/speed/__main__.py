@@ -11,8 +11,9 @@ from growth import scaling, shapes, small, threads
 from isolated import isolated
 from periodic import errors, exact
 from rows import HEADER
+from subhalos import subhalos
 
-# docs/benchmarks.md has the first seven. The last prints a table of its own.
+# docs/benchmarks.md has the first eight. The last prints a table of its own.
 PARTS = {
     part.__name__: part
     for part in (
@@ -22,6 +23,7 @@ PARTS = {
         frame,
         index,
         measures,
+        subhalos,
         files,
         python,
         page,
