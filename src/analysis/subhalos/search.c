@@ -6,7 +6,7 @@
 #include "base/sort.h"
 
 /* Subhalos are denser than their host, so their crossing times are shorter. */
-static const float TIME_PER_CROSSING = 0.6F;
+static const float TIME_PER_CROSSING = 0.45F;
 
 enum { FEWEST_IN_PEAK = 6 };
 

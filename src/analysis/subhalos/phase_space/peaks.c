@@ -38,13 +38,13 @@ static void find_neighbours(void *context, size_t task, int worker) {
         self->kernels->find(self->tree, leaf, self->neighbours);
 }
 
-/* Averaging with the neighbours lowers the noise, and with it the number of false peaks. */
+/* The neighbours get a third of the weight. That lowers the noise, and with it the number of false peaks. */
 static void smooth_spreads(void *context, size_t chunk, int worker) {
     (void)worker;
     const watershed *self = context;
     for (size_t i = chunk * HW_CHUNK; i < HW_MIN(self->tree->points.count, (chunk + 1) * HW_CHUNK); i++) {
         const hw_neighbours *own = &self->neighbours[i];
-        float sum = own->spread * HW_NEIGHBOURS;
+        float sum = own->spread * (2 * HW_NEIGHBOURS);
         for (int rank = 0; rank < HW_NEIGHBOURS; rank++) sum += self->neighbours[own->of[rank]].spread;
         self->spreads[i] = sum;
         self->order[i] = (hw_keyed){hw_float_key(sum) >> 8, (uint32_t)i};
