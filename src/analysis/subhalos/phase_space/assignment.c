@@ -8,17 +8,15 @@
  */
 enum { ROUNDS = 5 };
 
-/* A candidate is only a part of its parent's core if their centres are closer than this, in the squared
- * widths of its own core, summed over position and velocity. */
-static const double LEAST_SEPARATION2 = 2;
+/* A candidate is only a part of its parent if their centres are closer than this, in the squared widths of
+ * its own core, summed over position and velocity. One whose core is mostly stars and gas must be further,
+ * since the two sides of a rotating disc are. */
+static const float LEAST_SEPARATION2 = 2, LEAST_GALAXY_SEPARATION2 = 18;
 
-/* A patch of a cold disc would bind itself in isolation. So what could be one must be this many times denser
- * than its parent is within its orbit, which is Jacobi's limit with a margin, or the tide would shear it. */
-static const float TIDAL_DENSITY_RATIO = 4;
-
-/* It could be one if under this share of it is dark; or if its core is mostly stars and gas, and within this
- * many of its own radii of the parent's centre. */
-static const float LEAST_DARK_SHARE = 0.25F, OVERLAPPING_RADII = 3;
+/* A patch of a cold disc would bind itself in isolation. So a candidate with under this share of dark matter
+ * must be this many times denser than its parent is within its orbit, or the tide would shear it. That is
+ * Jacobi's limit, with a margin. */
+static const float LEAST_DARK_SHARE = 0.25F, TIDAL_DENSITY_RATIO = 8;
 
 /* A bid for a particle: the density above bit 32, so that the greatest wins in any order of bidding, and the
  * bidder below. */
@@ -129,22 +127,20 @@ static void bid_for_satellite(void *context, size_t task, int worker) {
     if (self->bidders[task + 1].active) bid_within(self, task + 1, hw_kd_root(self->tree));
 }
 
-static bool is_sheared(const hw_spherical_model *model, const hw_spherical_model *parent, float distance2) {
-    bool overlaps = distance2 < OVERLAPPING_RADII * OVERLAPPING_RADII * model->core_radius2;
-    bool could_be_disc = model->dark_share < LEAST_DARK_SHARE || (overlaps && model->core_dark_share < 0.5F);
-    return parent->dark_share > 0 && could_be_disc &&
-           model->core_density < TIDAL_DENSITY_RATIO * hw_spherical_model_mean_density(
-                                                           parent, fmaxf(distance2, model->core_radius2));
-}
-
 static bool is_distinct(const hw_spherical_model *model, const hw_spherical_model *parent) {
     hw_kd_box centre;
     memcpy(centre.low, parent->centre, sizeof centre.low);
     memcpy(centre.high, parent->centre, sizeof centre.high);
     hw_phase_offset gap = gap_to(model, &centre);
-    if (is_sheared(model, parent, gap.radius2)) return false;
+    /* Without dark matter, the peaks had to stand out more instead. */
+    bool is_galaxy = parent->dark_share > 0 && model->core_dark_share < LEAST_DARK_SHARE;
+    float tidal_density = hw_spherical_model_mean_density(parent, fmaxf(gap.radius2, model->core_radius2));
+    if (is_galaxy && model->dark_share < LEAST_DARK_SHARE &&
+        model->core_density < TIDAL_DENSITY_RATIO * tidal_density)
+        return false;
+    double least = is_galaxy ? LEAST_GALAXY_SEPARATION2 : LEAST_SEPARATION2;
     return (double)gap.radius2 * model->core_speed2 + (double)gap.speed2 * model->core_radius2 >=
-           LEAST_SEPARATION2 * model->core_radius2 * model->core_speed2;
+           least * model->core_radius2 * model->core_speed2;
 }
 
 static void award(const auction *self) {

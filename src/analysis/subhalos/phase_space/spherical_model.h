@@ -22,7 +22,7 @@ typedef struct hw_spherical_model {
     float reach2;                      /* the squared radius that it can take members from */
     float core_radius2, core_speed2;   /* the mean squares of its innermost members */
     float core_density;                /* the mean density within that radius */
-    float dark_share, core_dark_share; /* of its members and of those, by count */
+    float dark_share, core_dark_share; /* of all its members and of those, by count */
     int first_exponent;                /* of the squared radius at the inner edge of the first shell */
     hw_shell shells[HW_SHELLS];
     float masses[HW_SHELLS]; /* out to the end of each shell */
