@@ -13,6 +13,10 @@ enum { ROUNDS = 5 };
  * since the two sides of a rotating disc are. */
 static const float LEAST_SEPARATION2 = 2, LEAST_GALAXY_SEPARATION2 = 18;
 
+/* A piece that is cut from one core in velocity is narrow only because of the cut. So for the first of those,
+ * its width in velocity is at least this share of the two cores' together. */
+static const float POOLED_SHARE = 2 / 3.F;
+
 /* A patch of a cold disc would bind itself in isolation. So a candidate with under this share of dark matter
  * must be this many times denser than its parent is within its orbit, or the tide would shear it. That is
  * Jacobi's limit, with a margin. */
@@ -127,6 +131,11 @@ static void bid_for_satellite(void *context, size_t task, int worker) {
     if (self->bidders[task + 1].active) bid_within(self, task + 1, hw_kd_root(self->tree));
 }
 
+static bool is_apart(hw_phase_offset gap, hw_phase_offset width, double least) {
+    return (double)gap.radius2 * width.speed2 + (double)gap.speed2 * width.radius2 >=
+           least * width.radius2 * width.speed2;
+}
+
 static bool is_distinct(const hw_spherical_model *model, const hw_spherical_model *parent) {
     hw_kd_box centre;
     memcpy(centre.low, parent->centre, sizeof centre.low);
@@ -138,9 +147,10 @@ static bool is_distinct(const hw_spherical_model *model, const hw_spherical_mode
     if (is_galaxy && model->dark_share < LEAST_DARK_SHARE &&
         model->core_density < TIDAL_DENSITY_RATIO * tidal_density)
         return false;
-    double least = is_galaxy ? LEAST_GALAXY_SEPARATION2 : LEAST_SEPARATION2;
-    return (double)gap.radius2 * model->core_speed2 + (double)gap.speed2 * model->core_radius2 >=
-           least * model->core_radius2 * model->core_speed2;
+    float pooled2 = fmaxf(POOLED_SHARE * (model->core_speed2 + parent->core_speed2), model->core_speed2);
+    return is_apart(gap, (hw_phase_offset){model->core_radius2, pooled2}, LEAST_SEPARATION2) &&
+           (!is_galaxy || is_apart(gap, (hw_phase_offset){model->core_radius2, model->core_speed2},
+                                   LEAST_GALAXY_SEPARATION2));
 }
 
 static void award(const auction *self) {
