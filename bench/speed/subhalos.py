@@ -67,7 +67,9 @@ def _directions(random, count):
 def _one_halo(count):
     """A Plummer sphere in equilibrium, with a tenth of its particles in satellites of 200 each."""
     random, satellites = np.random.default_rng(1), count // 2000
-    owner = np.concatenate([np.zeros(count - 200 * satellites, int), np.repeat(np.arange(satellites) + 1, 200)])
+    owner = np.concatenate(
+        [np.zeros(count - 200 * satellites, int), np.repeat(np.arange(satellites) + 1, 200)]
+    )
     mass = np.bincount(owner)[owner] / count
     scale = np.cbrt(mass) * np.where(owner > 0, 0.5, 1)
     radius = scale / np.sqrt(random.uniform(0, 0.97, count) ** (-2 / 3) - 1)
