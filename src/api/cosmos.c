@@ -9,7 +9,8 @@
 #include "particles/extent.h"
 #include "particles/footprint.h"
 
-enum { FEWEST_ACROSS = 4 };
+/* Above the most, squared wave numbers would not fit in 32 bits. */
+enum { FEWEST_ACROSS = 4, MOST_ACROSS = 1 << 15 };
 
 static const double SMALLEST_BOX = 1e-3, LARGEST_BOX = 1e6; /* Mpc/h */
 
@@ -55,7 +56,9 @@ static double automatic_start(const hw_spectrum *spectrum) {
 }
 
 hw_status hw_cosmos_create(const hw_cosmos_def *def, hw_world **world, hw_error *error) {
-    const int most_across = (int)cbrt(HW_MAX_PARTICLES);
+    hw_ranks *ranks = hw_all_ranks();
+    const double rank_count = hw_rank_count(ranks);
+    const int most_across = HW_MIN((int)cbrt(HW_MAX_PARTICLES * rank_count), MOST_ACROSS);
     hw_spectrum spectrum;
     *world = NULL;
     HW_TRY(hw_spectrum_init(&spectrum, def, error));
@@ -65,9 +68,10 @@ hw_status hw_cosmos_create(const hw_cosmos_def *def, hw_world **world, hw_error 
     if (def->particles < FEWEST_ACROSS || def->particles > most_across)
         return HW_FAIL(error, HW_BAD_INPUT, "particles is %d; it is the count across a side, from %d to %d",
                        def->particles, FEWEST_ACROSS, most_across);
-    HW_TRY(hw_error_at(error,
-                       hw_footprint_check((uint64_t)pow(def->particles, 3), HW_FOR_COSMOLOGICAL_RUN, error),
-                       "%d^3 particles", def->particles));
+    HW_TRY(hw_error_at(
+        error,
+        hw_footprint_check((uint64_t)(pow(def->particles, 3) / rank_count), HW_FOR_COSMOLOGICAL_RUN, error),
+        "%d^3 particles", def->particles));
     double a =
         1 / (1 + (def->start_redshift == HW_AUTO_START ? automatic_start(&spectrum) : def->start_redshift));
     HW_TRY(check_scale_factor(a, error));
@@ -78,8 +82,8 @@ hw_status hw_cosmos_create(const hw_cosmos_def *def, hw_world **world, hw_error 
     box.lattice_only = true;
     HW_TRY(hw_world_create(&box, world, error));
     start_clock(*world, def->cosmology, a);
-    HW_TRY(hw_world_keep_if(hw_initial_conditions_2lpt(&(*world)->store, &spectrum, a, error), world));
-    return hw_world_keep_if(hw_world_divide(*world, hw_all_ranks(), error), world);
+    HW_TRY(hw_world_keep_if(hw_initial_conditions_2lpt(&(*world)->store, &spectrum, a, ranks, error), world));
+    return hw_world_keep_if(hw_world_join(*world, ranks, true, error), world);
 }
 
 hw_status hw_cosmos_linear_power(const hw_cosmos_def *def, double a, const double *k, size_t count,

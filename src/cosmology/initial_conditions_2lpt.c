@@ -17,6 +17,7 @@ typedef struct lpt_job {
     hw_store *store;
     const hw_cosmos_def *def;
     double a;
+    hw_ranks *ranks;
     int side;
     hw_transform transform;
     hw_buffer buffer;
@@ -28,15 +29,26 @@ typedef struct lpt_job {
 } lpt_job;
 
 static void for_rows(lpt_job *self, hw_row_task *task) {
-    hw_for_rows(self->store->workers, (int[]){self->side, self->side * self->side}, task, self);
+    hw_for_rows(self->store->workers, (int[]){self->side, (int)hw_pencil_rows(&self->transform.pencils)},
+                task, self);
+}
+
+/* Where one of this rank's nodes is in the whole lattice. */
+static void locate(const lpt_job *self, size_t node, int at[3]) {
+    const hw_pencils *own = &self->transform.pencils;
+    size_t row = node / (size_t)self->side;
+    at[0] = (int)(node % (size_t)self->side);
+    at[1] = own->first[1] + (int)(row % (size_t)own->count[1]);
+    at[2] = own->first[2] + (int)(row / (size_t)own->count[1]);
 }
 
 /* Sets a node's integer wave vector. Returns its square, or 0 for a mode that is left out: k = 0, and those
  * on a Nyquist plane. */
 static int wave_vector_of(const lpt_job *self, size_t node, int wave[3]) {
-    int k2 = 0;
-    for (int axis = 0; axis < 3; axis++, node /= (size_t)self->side) {
-        wave[axis] = hw_wave_number((int)(node % (size_t)self->side), self->side);
+    int k2 = 0, at[3];
+    locate(self, node, at);
+    for (int axis = 0; axis < 3; axis++) {
+        wave[axis] = hw_wave_number(at[axis], self->side);
         if (2 * wave[axis] == -self->side) return 0;
         k2 += wave[axis] * wave[axis];
     }
@@ -96,7 +108,7 @@ static void find_second_source(lpt_job *self) {
  * and the second in its imaginary part. */
 static void take_displacement(void *context, size_t row) {
     const lpt_job *self = context;
-    float second_scale = (float)(self->second_ratio / (double)self->transform.nodes);
+    float second_scale = (float)(self->second_ratio / ((double)self->side * self->side * self->side));
     FOR_NODES(node, self, row) {
         int wave[3] = {0}, k2 = wave_vector_of(self, node, wave);
         hw_complex second = hw_complex_times(self->second[node], (hw_complex){0, second_scale});
@@ -122,19 +134,35 @@ static void displace(void *context, size_t row) {
 
 static hw_status place_on_lattice(const lpt_job *self, hw_error *error) {
     const hw_cosmos_def *def = self->def;
-    size_t side = (size_t)self->side, count = self->transform.nodes;
+    uint64_t side = (uint64_t)self->side;
+    size_t count = self->transform.nodes;
     double spacing = def->box / self->side;
     hw_particle batch[BATCH], particle = hw_particle_defaults(HW_DARK);
     particle.mass = def->cosmology.omega_matter * hw_critical_density(&self->store->space, def->cosmology) *
                     pow(spacing, 3);
     HW_TRY(hw_table_reserve(&self->store->tables[HW_DARK], count, error));
     for (size_t node = 0; node < count; node++) {
-        particle.id = node + 1; /* SWIFT refuses an id of 0 */
-        for (size_t axis = 0, rest = node; axis < 3; axis++, rest /= side)
-            particle.position[axis] = (double)(rest % side) * spacing;
+        int at[3];
+        locate(self, node, at);
+        /* SWIFT refuses an id of 0. */
+        particle.id = 1 + (uint64_t)at[0] + side * ((uint64_t)at[1] + side * (uint64_t)at[2]);
+        for (int axis = 0; axis < 3; axis++) particle.position[axis] = at[axis] * spacing;
         batch[node % BATCH] = particle;
         if (node % BATCH == BATCH - 1 || node == count - 1)
             HW_TRY(hw_store_append(self->store, batch, node % BATCH + 1, 1, error));
+    }
+    return HW_OK;
+}
+
+/* A particle's global row is one less than its id. */
+static hw_status number_rows(hw_table *table, hw_error *error) {
+    if (hw_table_stores(table, HW_ID_SHIFT)) HW_TRY(hw_table_unshare(table, HW_ROW_SHIFT, error));
+    for (size_t slot = 0; slot < hw_table_values(table, HW_ID_SHIFT); slot++) {
+        uint64_t shift = *HW_AT(uint64_t, table, HW_ID_SHIFT, slot) - 1;
+        if (hw_table_stores(table, HW_ROW_SHIFT))
+            *HW_AT(uint64_t, table, HW_ROW_SHIFT, slot) = shift;
+        else
+            hw_table_share(table, HW_ROW_SHIFT, &shift);
     }
     return HW_OK;
 }
@@ -159,10 +187,12 @@ static hw_status fill(lpt_job *self, const hw_spectrum *spectrum, hw_error *erro
     size_t k2_count = 3 * (size_t)highest * (size_t)highest + 1;
     double fundamental = 2 * M_PI / self->def->box;
     HW_TRY(hw_spectrum_check_range(spectrum, fundamental, fundamental * highest * sqrt(3), error));
-    HW_TRY(hw_transform_init(&self->transform, 3, (int[]){side, side, side}, self->store->workers, error));
+    hw_pencils pencils = hw_pencils_of((int[]){side, side, side}, 1, self->ranks);
+    HW_TRY(hw_transform_init_pencils(&self->transform, 3, pencils, self->store->workers, error));
     size_t nodes = self->transform.nodes;
     HW_TRY(hw_buffer_reserve(&self->buffer, 3 * (uint64_t)nodes + k2_count, sizeof(hw_complex), error));
     HW_TRY(place_on_lattice(self, error));
+    HW_TRY(number_rows(&self->store->tables[HW_DARK], error));
     self->first = self->buffer.data;
     self->second = self->first + nodes;
     self->work = self->second + nodes;
@@ -174,7 +204,10 @@ static hw_status fill(lpt_job *self, const hw_spectrum *spectrum, hw_error *erro
         self->axes[0] = axis;
         for_rows(self, take_displacement);
         hw_transform_run(&self->transform, self->work, HW_BACKWARD);
-        if (!(hw_greatest_size(&self->work->re, NULL, 2 * nodes) < self->def->box))
+        bool too_far = hw_ranks_any(
+            self->ranks, !(hw_greatest_size((float *)self->work, NULL, 2 * nodes) < self->def->box));
+        HW_TRY(hw_ranks_status(self->ranks, error));
+        if (too_far)
             return HW_FAIL(error, HW_BAD_INPUT,
                            "at z = %g the waves already carry particles across the box; start earlier",
                            1 / self->a - 1);
@@ -183,9 +216,9 @@ static hw_status fill(lpt_job *self, const hw_spectrum *spectrum, hw_error *erro
     return HW_OK;
 }
 
-hw_status hw_initial_conditions_2lpt(hw_store *store, const hw_spectrum *spectrum, double a,
+hw_status hw_initial_conditions_2lpt(hw_store *store, const hw_spectrum *spectrum, double a, hw_ranks *ranks,
                                      hw_error *error) {
-    lpt_job self = {store, spectrum->def, a, .side = spectrum->def->particles};
+    lpt_job self = {store, spectrum->def, a, ranks, .side = spectrum->def->particles};
     hw_status status = fill(&self, spectrum, error);
     hw_transform_free(&self.transform);
     hw_buffer_free(&self.buffer);

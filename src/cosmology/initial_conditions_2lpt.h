@@ -8,7 +8,9 @@
 #include "particles/store.h"
 
 /* Fills an empty store, whose space is the definition's box in Mpc/h, as of the scale factor `a`. Velocities
- * are as the store keeps them where space expands. */
-hw_status hw_initial_conditions_2lpt(hw_store *store, const hw_spectrum *spectrum, double a, hw_error *error);
+ * are as the store keeps them where space expands. It is collective: each rank makes the particles of one
+ * pencil of the lattice, with their global rows, and its store is then ready to be joined. */
+hw_status hw_initial_conditions_2lpt(hw_store *store, const hw_spectrum *spectrum, double a, hw_ranks *ranks,
+                                     hw_error *error);
 
 #endif

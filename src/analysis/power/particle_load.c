@@ -1,6 +1,7 @@
 #include "analysis/power/particle_load.h"
 
 #include "base/maths.h"
+#include "base/ranks/exact_sum.h"
 #include "particles/extent.h"
 
 /* A load may lack its baryons, which are a sixth of the matter. A subsample lacks more. */
@@ -23,19 +24,25 @@ enum { LARGEST_SAMPLE = 1 << 16 };
  * spatial order. */
 enum { RUNS_OF_IDS = 16 };
 
-typedef struct id_range {
-    uint64_t lowest, span;
+/* The particles of one kind on all the ranks, and the range of their ids. */
+typedef struct numbering {
+    const hw_table *table; /* this rank's */
+    hw_ranks *ranks;
+    uint64_t count, lowest, span;
     uint64_t stride; /* 0 unless the ids could be evenly spaced, as they are where gas takes every other */
-} id_range;
+} numbering;
 
-static id_range id_range_of(const hw_table *table) {
-    uint64_t lowest = UINT64_MAX, highest = 0;
+static numbering numbering_of(const hw_store *store, hw_kind kind) {
+    const hw_table *table = &store->tables[kind];
+    uint64_t extremes[2] = {0}; /* the lowest id is inverted, so that both are maxima */
     for (size_t slot = 0; slot < table->count; slot++) {
-        lowest = HW_MIN(lowest, hw_table_id(table, slot));
-        highest = HW_MAX(highest, hw_table_id(table, slot));
+        extremes[0] = HW_MAX(extremes[0], ~hw_table_id(table, slot));
+        extremes[1] = HW_MAX(extremes[1], hw_table_id(table, slot));
     }
-    uint64_t span = highest - lowest, gaps = HW_MAX(table->count, 2) - 1;
-    return (id_range){lowest, span, span % gaps == 0 ? span / gaps : 0};
+    hw_ranks_reduce(store->ranks, extremes, 2, HW_MAXIMUM);
+    uint64_t count = hw_store_total(store, HW_KIND_BIT(kind)), lowest = ~extremes[0],
+             span = extremes[1] - lowest, gaps = HW_MAX(count, 2) - 1;
+    return (numbering){table, store->ranks, count, lowest, span, span % gaps == 0 ? span / gaps : 0};
 }
 
 /* Whether that many points fill the box with a cubic lattice. It sets the points along each axis. */
@@ -51,7 +58,7 @@ static bool fits_lattice(const hw_space *space, double count, uint64_t across[3]
 
 /* Simple, body-centred and face-centred lattices have 1, 2 and 4 points to a cell. Glasses copy their counts.
  */
-static bool has_lattice_count(const hw_space *space, size_t count) {
+static bool has_lattice_count(const hw_space *space, uint64_t count) {
     uint64_t across[3];
     for (int per_cell = 1; per_cell <= 4; per_cell *= 2)
         if (fits_lattice(space, (double)count / per_cell, across)) return true;
@@ -60,8 +67,7 @@ static bool has_lattice_count(const hw_space *space, size_t count) {
 
 /* The particles from the `first`-lowest id on. */
 typedef struct id_run {
-    const hw_table *table;
-    id_range ids;
+    numbering ids;
     uint64_t first, count;
 } id_run;
 
@@ -72,15 +78,18 @@ typedef struct phasor {
 /* The mean of exp(2 pi i (x - q) / side) along an axis, where q is the point that a particle's id would have
  * on rows of `across` points. With rows of 1, q is 0. */
 static phasor mean_phase(id_run run, int axis, uint64_t across) {
-    phasor mean = {0};
-    for (size_t slot = 0; slot < run.table->count; slot++) {
-        uint64_t offset = hw_table_id(run.table, slot) - run.ids.lowest - run.first * run.ids.stride;
+    const hw_table *table = run.ids.table;
+    hw_exact_sum re = {0}, im = {0};
+    for (size_t slot = 0; slot < table->count; slot++) {
+        uint64_t offset = hw_table_id(table, slot) - run.ids.lowest - run.first * run.ids.stride;
         if (offset > (run.count - 1) * run.ids.stride) continue;
         double start = (double)(offset / run.ids.stride % across) / (double)across;
-        double phase = 2 * M_PI * (*HW_AT(uint32_t, run.table, HW_X + axis, slot) * 0x1p-32 - start);
-        mean.re += cos(phase) / (double)run.count;
-        mean.im += sin(phase) / (double)run.count;
+        double phase = 2 * M_PI * (*HW_AT(uint32_t, table, HW_X + axis, slot) * 0x1p-32 - start);
+        hw_exact_sum_add(&re, cos(phase) / (double)run.count);
+        hw_exact_sum_add(&im, sin(phase) / (double)run.count);
     }
+    phasor mean = {.re = hw_exact_sum_total(&re, run.ids.ranks)};
+    mean.im = hw_exact_sum_total(&im, run.ids.ranks);
     return mean;
 }
 
@@ -89,10 +98,10 @@ static bool is_significant(double coherence, uint64_t count) {
 }
 
 /* Whether the ids count along the rows of a lattice, from whose points the particles have been displaced. */
-static bool is_in_lattice_order(const hw_space *space, const hw_table *table, id_range ids) {
+static bool is_in_lattice_order(const hw_space *space, numbering ids) {
     uint64_t across[3];
-    if (ids.stride == 0 || !fits_lattice(space, (double)table->count, across)) return false;
-    id_run run = {table, ids, 0, HW_MIN(table->count, LARGEST_SAMPLE)};
+    if (ids.stride == 0 || !fits_lattice(space, (double)ids.count, across)) return false;
+    id_run run = {ids, 0, HW_MIN(ids.count, LARGEST_SAMPLE)};
     for (int axis = 0; axis < space->dimensions; axis++) {
         phasor mean = mean_phase(run, axis, across[axis]);
         if (across[axis] > 1 && is_significant(hypot(mean.re, mean.im), run.count)) return true;
@@ -101,11 +110,11 @@ static bool is_in_lattice_order(const hw_space *space, const hw_table *table, id
 }
 
 /* Whether the lowest ids and the middle ones lie in different parts of the box, as in a tiled glass. */
-static bool is_in_spatial_order(const hw_space *space, const hw_table *table, id_range ids) {
-    uint64_t count = HW_MIN(table->count / RUNS_OF_IDS, LARGEST_SAMPLE);
+static bool is_in_spatial_order(const hw_space *space, numbering ids) {
+    uint64_t count = HW_MIN(ids.count / RUNS_OF_IDS, LARGEST_SAMPLE);
     for (int axis = 0; axis < space->dimensions && ids.stride > 0 && count > 0; axis++) {
-        phasor low = mean_phase((id_run){table, ids, 0, count}, axis, 1);
-        phasor middle = mean_phase((id_run){table, ids, table->count / 2, count}, axis, 1);
+        phasor low = mean_phase((id_run){ids, 0, count}, axis, 1);
+        phasor middle = mean_phase((id_run){ids, ids.count / 2, count}, axis, 1);
         if (is_significant(hypot(low.re - middle.re, low.im - middle.im) / M_SQRT2, count)) return true;
     }
     return false;
@@ -118,35 +127,34 @@ static double effective_count(const hw_store *store, hw_kind kind) {
 }
 
 static bool is_whole_load(const hw_store *store, hw_kind kind, hw_load_hints hints) {
-    const hw_table *table = &store->tables[kind];
     double effective = effective_count(store, kind);
     if (effective == 0) return false;
-    id_range ids = id_range_of(table);
-    if (kind == HW_STAR) return is_in_lattice_order(&store->space, table, ids);
+    numbering ids = numbering_of(store, kind);
+    if (kind == HW_STAR) return is_in_lattice_order(&store->space, ids);
     bool has_all_matter = hints.matter_fraction >= LEAST_MATTER_FRACTION;
-    bool is_zoom = effective < EQUAL_MASSES * (double)table->count;
+    bool is_zoom = effective < EQUAL_MASSES * (double)ids.count;
     if (is_zoom && has_all_matter) return true;
     bool could_be_whole = !is_zoom && (has_all_matter || hints.matter_fraction == 0) &&
                           (ids.stride > 0 || ids.span > WIDEST_NUMBERING) &&
-                          has_lattice_count(&store->space, table->count);
+                          has_lattice_count(&store->space, ids.count);
     if (could_be_whole && hints.cosmological) return true;
     /* Ids from 0 may be only the numbers of the rows, which a sorted subsample would have in spatial order
      * too. */
-    if (could_be_whole && ids.lowest > 0 && is_in_spatial_order(&store->space, table, ids)) return true;
-    return is_in_lattice_order(&store->space, table, ids);
+    if (could_be_whole && ids.lowest > 0 && is_in_spatial_order(&store->space, ids)) return true;
+    return is_in_lattice_order(&store->space, ids);
 }
 
 /* The kind whose particles show what the load was. Gas turns into stars, so the dark matter answers for it.
  */
 static hw_kind leading_kind(const hw_store *store, hw_kinds kinds) {
-    if (hw_store_count(store, kinds & (HW_KIND_BIT(HW_DARK) | HW_KIND_BIT(HW_GAS))) == 0) return HW_STAR;
-    return store->tables[HW_DARK].count > 0 ? HW_DARK : HW_GAS;
+    if (hw_store_total(store, kinds & (HW_KIND_BIT(HW_DARK) | HW_KIND_BIT(HW_GAS))) == 0) return HW_STAR;
+    return hw_store_total(store, HW_KIND_BIT(HW_DARK)) > 0 ? HW_DARK : HW_GAS;
 }
 
 hw_particle_load hw_particle_load_of(const hw_store *store, hw_kinds kinds, hw_load_hints hints) {
     hw_kind kind = leading_kind(store, kinds);
     bool whole = (kind != HW_STAR || hw_kinds_have(kinds, HW_STAR)) && is_whole_load(store, kind, hints);
-    double count = whole ? effective_count(store, kind) : (double)hw_store_count(store, kinds);
+    double count = whole ? effective_count(store, kind) : (double)hw_store_total(store, kinds);
     return (hw_particle_load){
         whole, M_PI * pow(count / hw_space_volume(&store->space), 1.0 / store->space.dimensions)};
 }

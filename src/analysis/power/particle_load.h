@@ -20,7 +20,7 @@ typedef struct hw_particle_load {
     double nyquist; /* pi over the mean spacing */
 } hw_particle_load;
 
-/* The kinds must have some mass. */
+/* Collective. The kinds must have some mass. */
 hw_particle_load hw_particle_load_of(const hw_store *store, hw_kinds kinds, hw_load_hints hints);
 
 #endif

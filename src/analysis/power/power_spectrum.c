@@ -1,6 +1,8 @@
 #include "analysis/power/power_spectrum.h"
 
+#include "base/ranks/exact_sum.h"
 #include "mesh/spline/spline_mesh.h"
+#include "particles/domains/migration.h"
 #include "particles/extent.h"
 
 /* Bins stop at this fraction of the mesh's Nyquist wave number, where aliases add under 1% to the power. */
@@ -11,24 +13,31 @@ static const double NYQUIST_FRACTION = 0.8;
 enum { FEWEST_PER_SPACING = 2, MOST_PER_SPACING = 4, FEWEST_ACROSS = 8, SMALLEST_DEFAULT = 32 };
 static const double CHEAP_NODES = 384.0 * 384 * 384;
 
+/* Sums over a shell's modes, which are the same in any order. */
+typedef struct shell {
+    uint64_t modes;
+    hw_exact_sum k, power;
+} shell;
+
 typedef struct estimator {
     hw_store *store;
     hw_spline_mesh grid;
+    hw_domains domains; /* of the mesh's tiles */
     hw_sorted sorted;
     hw_buffer work;
     double *k2[3], *inverse_window[3]; /* by node on each axis, with k in fundamental modes */
     size_t bins;
-    double highest_k;   /* the last bin's k, in fundamental modes */
-    hw_power_bin *sums; /* a row of bins for each y */
+    double highest_k; /* the last bin's k, in fundamental modes */
+    shell *shells;    /* a row of them for each worker */
 } estimator;
 
 /* Sites only mark mass that is there already, unless they are all there is, as in a table of halos. */
 static hw_kinds default_kinds(const hw_store *store) {
     const hw_kinds sites = HW_KIND_BIT(HW_SITE), others = HW_ALL_KINDS & ~sites;
-    return hw_store_count(store, others) > 0 ? others : sites;
+    return hw_store_total(store, others) > 0 ? others : sites;
 }
 
-static int default_mesh(const hw_space *space, size_t count) {
+static int default_mesh(const hw_space *space, uint64_t count) {
     double cubes = hw_space_volume(space) / pow(hw_space_longest_side(space), space->dimensions);
     double across = round(pow((double)count / cubes, 1.0 / space->dimensions));
     int times = MOST_PER_SPACING;
@@ -38,7 +47,7 @@ static int default_mesh(const hw_space *space, size_t count) {
     return (int)fmin(fmax(times * across, SMALLEST_DEFAULT), HW_MAX_MESH);
 }
 
-double hw_power_mesh_nodes(const hw_space *space, size_t count, int mesh) {
+double hw_power_mesh_nodes(const hw_space *space, uint64_t count, int mesh) {
     double across = mesh ? mesh : default_mesh(space, count);
     return hw_space_volume(space) * pow(across / hw_space_longest_side(space), space->dimensions);
 }
@@ -55,11 +64,11 @@ static hw_status make_mesh(estimator *self, int across, hw_error *error) {
     }
     self->bins = (size_t)(self->highest_k - 0.5) + 1;
     HW_TRY(hw_spline_mesh_init(&self->grid, space, size, hw_store_compute(self->store), error));
-    size_t sums = self->bins * (size_t)size[1], waves = (size_t)size[0] + (size_t)size[1] + (size_t)size[2];
-    HW_TRY(
-        hw_buffer_reserve(&self->work, sums * sizeof(hw_power_bin) + 2 * waves * sizeof(double), 1, error));
-    self->sums = memset(self->work.data, 0, sums * sizeof(hw_power_bin));
-    double *next = (double *)(self->sums + sums);
+    size_t shells = self->bins * (size_t)hw_workers_count(self->store->workers),
+           waves = (size_t)size[0] + (size_t)size[1] + (size_t)size[2];
+    HW_TRY(hw_buffer_reserve(&self->work, shells * sizeof(shell) + 2 * waves * sizeof(double), 1, error));
+    self->shells = memset(self->work.data, 0, shells * sizeof(shell));
+    double *next = (double *)(self->shells + shells);
     for (int axis = 0; axis < 3; next += 2 * size[axis++]) {
         self->k2[axis] = next;
         self->inverse_window[axis] = next + size[axis];
@@ -73,26 +82,42 @@ static hw_status make_mesh(estimator *self, int across, hw_error *error) {
     return HW_OK;
 }
 
-static void sum_plane(void *context, size_t y, int worker) {
-    (void)worker;
-    const estimator *self = context;
+static void sum_row(const estimator *self, int y, int z, shell *shells) {
     const hw_real_mesh *mesh = &self->grid.mesh;
-    hw_power_bin *sums = self->sums + y * self->bins;
-    for (int z = 0; z < mesh->size[2]; z++) {
-        const hw_complex *row = (const hw_complex *)hw_real_mesh_row(mesh, (int)y, z);
-        double transverse_k2 = self->k2[1][y] + self->k2[2][z],
-               window = self->inverse_window[1][y] * self->inverse_window[2][z];
-        for (int x = 0; x < mesh->size[0] / 2; x++) {
-            double k = sqrt(transverse_k2 + self->k2[0][x]);
-            if (k + 0.5 >= (double)self->bins) break;
-            hw_power_bin *sum = &sums[lround(k)];
-            int copies = x == 0 ? 1 : 2; /* a real transform stores only one of k and -k */
-            sum->modes += (uint64_t)copies;
-            sum->k += copies * k;
-            sum->raw_power += copies * window * self->inverse_window[0][x] *
-                              ((double)row[x].re * row[x].re + (double)row[x].im * row[x].im);
-        }
+    const hw_complex *row = (const hw_complex *)hw_real_mesh_row(mesh, y, z);
+    double transverse_k2 = self->k2[1][y] + self->k2[2][z],
+           window = self->inverse_window[1][y] * self->inverse_window[2][z];
+    for (int x = 0; x < mesh->size[0] / 2; x++) {
+        double k = sqrt(transverse_k2 + self->k2[0][x]), nearest = k + 0.5;
+        if (nearest >= (double)self->bins) break;
+        int bin = (int)nearest, copies = x == 0 ? 1 : 2; /* a real transform stores only one of k and -k */
+        shells[bin].modes += (uint64_t)copies;
+        hw_exact_sum_add(&shells[bin].k, copies * k);
+        hw_exact_sum_add(&shells[bin].power,
+                         copies * window * self->inverse_window[0][x] *
+                             ((double)row[x].re * row[x].re + (double)row[x].im * row[x].im));
     }
+}
+
+static void sum_plane(void *context, size_t task, int worker) {
+    const estimator *self = context;
+    const hw_pencils *own = hw_real_mesh_pencils(&self->grid.mesh);
+    for (int z = own->first[2]; z < own->first[2] + own->count[2]; z++)
+        sum_row(self, own->first[1] + (int)task, z, self->shells + (size_t)worker * self->bins);
+}
+
+/* Sets the row to a shell's sums over every worker and rank, with k in fundamental modes. */
+static void total_shell(const estimator *self, size_t bin, hw_power_bin *row) {
+    shell sum = {0};
+    for (size_t worker = 0; worker < (size_t)hw_workers_count(self->store->workers); worker++) {
+        const shell *part = &self->shells[worker * self->bins + bin];
+        sum.modes += part->modes;
+        hw_exact_sum_merge(&sum.k, &part->k);
+        hw_exact_sum_merge(&sum.power, &part->power);
+    }
+    row->modes = hw_ranks_total(self->store->ranks, sum.modes);
+    row->k = hw_exact_sum_total(&sum.k, self->store->ranks);
+    row->raw_power = hw_exact_sum_total(&sum.power, self->store->ranks);
 }
 
 static void average_shells(hw_power *power, hw_power_bin *rows, const estimator *self) {
@@ -100,12 +125,7 @@ static void average_shells(hw_power *power, hw_power_bin *rows, const estimator 
     for (size_t bin = 1; bin < self->bins; bin++) {
         /* The padding is cleared too, so that equal spectra are equal byte for byte. */
         hw_power_bin *row = memset(&rows[power->count++], 0, sizeof *row);
-        for (size_t y = 0; y < (size_t)self->grid.mesh.size[1]; y++) {
-            const hw_power_bin *sum = &self->sums[y * self->bins + bin];
-            row->k += sum->k;
-            row->raw_power += sum->raw_power;
-            row->modes += sum->modes;
-        }
+        total_shell(self, bin, row);
         row->k *= 2 * M_PI / hw_space_longest_side(space) / (double)row->modes;
         row->raw_power *= hw_space_volume(space) / (double)row->modes;
         row->power = row->raw_power - (power->def.shot_noise == HW_NOISE_SUBTRACTED ? power->shot_noise : 0);
@@ -123,15 +143,27 @@ hw_status hw_power_check_mesh(int mesh, hw_error *error) {
                          FEWEST_ACROSS, HW_MAX_MESH);
 }
 
+/* Each tile's particles are brought to one rank, so that its sums are those of one rank alone. */
+static hw_status deposit(estimator *self, hw_kinds kinds, double mass, hw_error *error) {
+    hw_store *store = self->store;
+    hw_particle_set particles = hw_store_arrays(store, HW_ALL_KINDS);
+    hw_tiling tiling = hw_tiling_at(hw_aspect_of(&store->space), self->grid.tile_level);
+    HW_TRY(hw_domains_by_count(&self->domains, &particles, tiling, error));
+    if (store->ranks) HW_TRY(hw_store_distribute(store, &self->domains, error));
+    particles = hw_store_arrays(store, kinds);
+    hw_sorted_def order = {&store->space, &particles, .per_mass = 1 / mass, .domains = &self->domains};
+    HW_TRY(hw_sorted_gather(&self->sorted, &order, hw_store_compute(store), error));
+    return hw_spline_mesh_deposit(&self->grid, &self->sorted, error);
+}
+
 static hw_status measure(estimator *self, hw_power *power, hw_buffer *bins, hw_load_hints hints,
                          hw_error *error) {
     hw_store *store = self->store;
     hw_power_def *def = &power->def;
-    if (store->ranks)
-        return HW_FAIL(error, HW_UNSUPPORTED, "a power spectrum cannot be measured among ranks");
     if (!def->kinds) def->kinds = default_kinds(store);
-    size_t count = hw_store_count(store, def->kinds);
+    uint64_t count = hw_store_total(store, def->kinds);
     hw_mass_sums masses = hw_store_masses(store, def->kinds);
+    HW_TRY(hw_ranks_status(store->ranks, error));
     if (masses.total == 0) return HW_FAIL(error, HW_BAD_INPUT, "the kinds that are counted have no mass");
     if (def->mesh == 0) def->mesh = default_mesh(&store->space, count);
     HW_TRY(hw_power_check_mesh(def->mesh, error));
@@ -145,14 +177,12 @@ static hw_status measure(estimator *self, hw_power *power, hw_buffer *bins, hw_l
 
     HW_TRY(hw_error_at(error, make_mesh(self, def->mesh, error), "a mesh of %d", def->mesh));
     HW_TRY(hw_buffer_reserve(bins, self->bins, sizeof(hw_power_bin), error));
-    hw_particle_set particles = hw_store_arrays(store, def->kinds);
-    hw_sorted_def order = {&store->space, &particles, self->grid.tile_level, .per_mass = 1 / masses.total};
-    HW_TRY(hw_sorted_gather(&self->sorted, &order, hw_store_compute(store), error));
-    HW_TRY(hw_spline_mesh_deposit(&self->grid, &self->sorted, error));
+    HW_TRY(deposit(self, def->kinds, masses.total, error));
     hw_real_mesh_forward(&self->grid.mesh);
-    hw_parallel_for(store->workers, (size_t)self->grid.mesh.size[1], sum_plane, self);
+    hw_parallel_for(store->workers, (size_t)hw_real_mesh_pencils(&self->grid.mesh)->count[1], sum_plane,
+                    self);
     average_shells(power, bins->data, self);
-    return HW_OK;
+    return hw_ranks_status(store->ranks, error);
 }
 
 hw_status hw_power_fill(hw_power *power, hw_buffer *bins, hw_store *store, hw_load_hints hints,
@@ -160,6 +190,7 @@ hw_status hw_power_fill(hw_power *power, hw_buffer *bins, hw_store *store, hw_lo
     estimator self = {.store = store};
     hw_status status = measure(&self, power, bins, hints, error);
     hw_spline_mesh_free(&self.grid);
+    hw_buffer_free(&self.domains.buffer);
     hw_sorted_free(&self.sorted);
     hw_buffer_free(&self.work);
     return status;

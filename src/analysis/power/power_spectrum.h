@@ -11,9 +11,10 @@
 hw_status hw_power_check_mesh(int mesh, hw_error *error);
 
 /* About how many nodes the mesh has, for that many particles and the `mesh` of an hw_power_def. */
-double hw_power_mesh_nodes(const hw_space *space, size_t count, int mesh);
+double hw_power_mesh_nodes(const hw_space *space, uint64_t count, int mesh);
 
-/* Fills a result that has only its definition. Its rows are kept in `bins`. */
+/* Fills a result that has only its definition. Its rows are kept in `bins`. Among ranks it is collective,
+ * moves particles between them, and gives each the whole result. */
 hw_status hw_power_fill(hw_power *power, hw_buffer *bins, hw_store *store, hw_load_hints hints,
                         hw_error *error);
 
