@@ -37,6 +37,7 @@ typedef struct request {
     hw_job job;
     hw_gravity_options gravity; /* for `run` and `forces` alike */
     hw_halos_def linking;       /* for `halos`, `subhalos` and `trees` alike */
+    const char *unseen_mass;    /* for the last two */
     hw_run_job run;
     hw_index_job index;
     hw_halos_job halos;

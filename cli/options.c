@@ -7,6 +7,7 @@
 
 #include "base/error.h"
 #include "io/output.h"
+#include "io/text/names.h"
 #include "mistakes.h"
 #include "values.h"
 
@@ -130,6 +131,10 @@ hw_status request_parse(request *asked, int argc, const char **argv, hw_error *e
     asked->job.physical = text_of(asked, "box");
     asked->run.gravity = asked->forces.gravity = asked->gravity;
     asked->halos.def = asked->subhalos.def.halos = asked->linking;
+    int unseen;
+    HW_TRY(hw_choose("--unseen-mass", asked->unseen_mass, (const char *[]){"auto", "allow", "none", NULL},
+                     &unseen, error));
+    asked->subhalos.def.unseen_mass = (hw_unseen_mass)unseen;
     asked->trees.def = asked->subhalos.def;
     return check_together(asked, error);
 }

@@ -88,6 +88,7 @@ static void add_subhalos(json_t *root, const hw_subhalos *subhalos) {
     json_object_update_new(root, json_pack("{so,so,sf,sf}", "galaxies", whole(subhalos->galaxies), "dwarfs",
                                            whole(subhalos->dwarfs), "knee", subhalos->knee, "dwarf_line",
                                            subhalos->dwarf_line));
+    set(root, "unseen_mass", json_boolean(subhalos->def.unseen_mass == HW_UNSEEN_MASS_ALLOWED));
 }
 
 static void add_trees(json_t *root, const hw_tree_counts *trees) {

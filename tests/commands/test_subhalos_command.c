@@ -104,6 +104,15 @@ TEST(an_aperture_needs_h_where_lengths_are_per_h) {
                    "not known for any");
 }
 
+TEST(stars_alone_are_bound_only_with_the_mass_that_is_unseen) {
+    write_galaxies("all.ecsv", META);
+    expect(0, "sed -e '/^star/d' -e 's/^dark\\(.*\\),.*/star\\1,0.001/' all.ecsv | grep -v '^gas' >in.ecsv");
+    expect(0, "halowell subhalos " READ " --json");
+    assert_exactly(reported("galaxies", NULL), GALAXIES);
+    expect(0, "halowell subhalos " READ " --unseen-mass none --json");
+    assert_exactly(reported("galaxies", NULL), 0);
+}
+
 TEST(what_cannot_be_unbound_is_refused_with_the_cause) {
     write_galaxies("in.csv", "");
     expect(0, "cut -d, -f1-4,8 in.csv >still.csv && cut -d, -f1-3,5,6,8 in.csv >sheet.csv && "
@@ -127,6 +136,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {IN_FOLDER(each_galaxy_has_its_masses_and_the_knee_is_theirs),
                                        IN_FOLDER(its_tables_serve_as_wells_and_its_halos_are_those_of_halos),
                                        IN_FOLDER(an_aperture_needs_h_where_lengths_are_per_h),
+                                       IN_FOLDER(stars_alone_are_bound_only_with_the_mass_that_is_unseen),
                                        IN_FOLDER(what_cannot_be_unbound_is_refused_with_the_cause)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
