@@ -37,7 +37,7 @@ PARTS = {
 
 chosen = sys.argv[1:] or list(PARTS)
 if not set(chosen) <= set(PARTS):
-    sys.exit(f"The parts are {', '.join(PARTS)}. `life` and `cosmology` are each run alone.")
+    sys.exit(f"The parts are {', '.join(PARTS)}. `life`, `cosmology` and `ranks` run alone.")
 with (
     tempfile.TemporaryDirectory() as folder,
     contextlib.chdir(os.environ.get("HALOWELL_BENCH_FOLDER", folder)),
