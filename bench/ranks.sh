@@ -21,7 +21,7 @@ peak_memory() {
 
 run_seconds() {
     on_ranks "$1" "$build/halowell-mpi" run --from "$box/ic.hdf5" --threads "$2" --out run --overwrite --json |
-        jq .total_seconds
+        jq .seconds.total
 }
 
 one=$(peak_memory 1) eight=$(peak_memory 8)
