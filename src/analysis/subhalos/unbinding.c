@@ -1,6 +1,6 @@
 #include "analysis/subhalos/unbinding.h"
 
-#include "analysis/subhalos/potential.h"
+#include "analysis/subhalos/potential/potential.h"
 #include "base/maths.h"
 #include "base/sort.h"
 

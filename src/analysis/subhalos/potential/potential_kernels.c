@@ -1,4 +1,4 @@
-#include "analysis/subhalos/potential_kernels.h"
+#include "analysis/subhalos/potential/potential_kernels.h"
 
 #include "base/simd/simd.h"
 #include "solver/solver.h"

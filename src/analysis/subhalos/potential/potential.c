@@ -1,6 +1,6 @@
-#include "analysis/subhalos/potential.h"
+#include "analysis/subhalos/potential/potential.h"
 
-#include "analysis/subhalos/potential_kernels.h"
+#include "analysis/subhalos/potential/potential_kernels.h"
 #include "base/maths.h"
 #include "solver/exact.h"
 
