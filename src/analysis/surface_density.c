@@ -112,6 +112,9 @@ hw_status hw_surface_density_fill(hw_surface_density *surface, hw_buffer *values
             total += mass;
         }
     }
+    hw_ranks_reduce(store->ranks, sums, pixels, HW_SUM);
+    total = hw_ranks_total(store->ranks, total);
+    HW_TRY(hw_ranks_status(store->ranks, error));
     double per_sum = unit / (self.widths[0] * self.widths[1] / (double)pixels);
     for (size_t i = 0; i < pixels; i++)
         memcpy(&sums[i], &(double){(double)sums[i] * per_sum}, sizeof(double));

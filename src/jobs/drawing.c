@@ -63,7 +63,7 @@ hw_status hw_context_draw(hw_context *context, hw_output *output, const hw_drawi
     hw_image image = {0};
     hw_context_compute(context);
     hw_status status = hw_context_pause(context, draw(context->loading.world, drawing, &image, error));
-    if (status == HW_OK) status = hw_write_picture(output, &image, error);
+    if (status == HW_OK && image.pixels.data) status = hw_write_picture(output, &image, error);
     hw_buffer_free(&image.pixels);
     return status;
 }

@@ -90,22 +90,12 @@ static hw_status add_centres(hw_context *context, wells_file *wells, hw_error *e
 }
 
 static hw_status copy_candidates(hw_centres *centres, hw_world *from, hw_error *error) {
-    enum { BATCH = 256 };
     hw_world_info info = hw_world_describe(from);
     hw_clock clock = hw_world_stated_clock(from);
-    centres->count = 0;
     centres->hubble = clock.cosmology.hubble;
     centres->a = clock.expanding ? clock.now : 0;
     if (!info.def.open) memcpy(centres->box, info.def.size, sizeof centres->box);
-    for (uint64_t first = 0; first < info.count; first += BATCH) {
-        hw_particle particles[BATCH];
-        size_t count = (size_t)HW_MIN(info.count - first, BATCH);
-        HW_TRY(hw_world_list(from, first, count, particles, error));
-        for (size_t i = 0; i < count; i++)
-            if (hw_kinds_have(HW_CANDIDATES, particles[i].kind))
-                HW_TRY(hw_centres_add(centres, particles[i], error));
-    }
-    return HW_OK;
+    return hw_world_gather_candidates(from, &centres->rows, &centres->count, error);
 }
 
 /* Reads a table or a snapshot into the bodies' box, whose sides are divided by `length_factor` for it. */

@@ -4,73 +4,51 @@
 #include <string.h>
 
 #include "base/maths.h"
+#include "base/ranks/wide_sum.h"
 #include "base/sort.h"
 
 static const double MASS_WITHIN_RADIUS = 0.9;
-enum { BASINS_PER_TASK = 8, BUCKET_BITS = 6, LIMB_BITS = 31, LARGEST_EXPONENT = 900 };
+enum { BUCKET_BITS = 6, LIMB_BITS = 31, LARGEST_EXPONENT = 900 };
 
-/* Sums in fixed point, in two integer limbs that together reach 62 bits below the heaviest mass. Sets *scale
- * to the power of two that brings that mass just under 2^LIMB_BITS. */
-static double sum_in_any_order(const double *masses, size_t count, double *scale) {
-    uint64_t heaviest_bits = 0;
-    for (size_t i = 0; i < count; i++) heaviest_bits = HW_MAX(heaviest_bits, hw_key_of(masses[i]));
-    int exponent;
-    frexp(hw_double_of(heaviest_bits), &exponent);
-    *scale = ldexp(1, HW_MIN(LIMB_BITS - exponent, LARGEST_EXPONENT));
-    const double per_limb = (double)(1U << LIMB_BITS), to_limbs = *scale * per_limb;
-    uint64_t high = 0, low = 0;
-    for (size_t i = 0; i < count; i++) {
-        uint64_t whole = (uint64_t)(int64_t)(masses[i] * to_limbs);
-        high += whole >> LIMB_BITS;
-        low += whole & ((1U << LIMB_BITS) - 1);
-    }
-    return ((double)high + (double)low / per_limb) / *scale;
-}
+/* Ranks measure many basins at once, so as to send few messages. */
+enum { BASINS_PER_TASK = 8, BASINS_PER_MESSAGE = 128 };
 
-/* Members, as their distances' bits and whole-number weights. Without masses each weighs 1. */
-typedef struct weighted_keys {
+/* The search for a basin's radius: the least key at which the running weight reaches `wanted`. This rank's
+ * members are held as their distances' bits and whole-number weights. Without masses each weighs 1. */
+typedef struct selection {
+    hw_galaxy *row; /* NULL for the unowned bodies */
     uint64_t *keys;
     double *masses;
-    double to_weight;
     size_t count;
-} weighted_keys;
+    double to_weight;
+    uint64_t wanted, least, greatest;
+} selection;
 
-static uint64_t weight_of(const weighted_keys *members, size_t i) {
-    return members->masses ? (uint64_t)(int64_t)(members->masses[i] * members->to_weight) : 1;
-}
+/* These three are reduced over the ranks as arrays of words. */
 
-/* The least key at which the running weight reaches `wanted`. Each round makes a histogram of the keys, and
- * keeps only the bucket that holds the answer.
- */
-static uint64_t select_key(weighted_keys members, uint64_t wanted) {
-    for (;;) {
-        uint64_t least = UINT64_MAX, greatest = 0;
-        for (size_t i = 0; i < members.count; i++) {
-            least = HW_MIN(least, members.keys[i]);
-            greatest = HW_MAX(greatest, members.keys[i]);
-        }
-        if (least == greatest) return least;
-        int shift = HW_MAX(hw_bit_length(greatest - least) - BUCKET_BITS, 0);
-        uint64_t weights[1 << BUCKET_BITS] = {0}, total = 0;
-        for (size_t i = 0; i < members.count; i++) {
-            uint64_t weight = weight_of(&members, i);
-            weights[(members.keys[i] - least) >> shift] += weight;
-            total += weight;
-        }
-        /* From the far end, where the answer usually is. */
-        uint64_t bucket = (greatest - least) >> shift;
-        for (total -= weights[bucket]; total >= wanted; total -= weights[bucket]) bucket--;
-        wanted -= total;
-        size_t kept = 0;
-        for (size_t i = 0; i < members.count; i++) {
-            uint64_t key = members.keys[i];
-            members.keys[kept] = key;
-            if (members.masses) members.masses[kept] = members.masses[i];
-            kept += (key - least) >> shift == bucket;
-        }
-        members.count = kept;
-    }
-}
+/* The mass is in fixed point, in two limbs that together reach 62 bits below the heaviest member's. */
+typedef struct mass_sums {
+    uint64_t count;
+    hw_wide_sum high, low;
+} mass_sums;
+
+typedef struct key_range {
+    uint64_t inverse_least, greatest;
+} key_range;
+
+typedef struct histogram {
+    uint64_t weights[1 << BUCKET_BITS], total;
+} histogram;
+
+/* Basins that are measured together. Each array has an entry for each. */
+typedef struct batch {
+    hw_ranks *ranks;
+    selection *selections;
+    uint64_t *heaviest;
+    mass_sums *sums;
+    key_range *ranges;
+    histogram *histograms;
+} batch;
 
 typedef struct basin_job {
     hw_galaxy *rows;
@@ -79,43 +57,192 @@ typedef struct basin_job {
     double unowned;
 } basin_job;
 
-static void measure_basin(basin_job *job, size_t basin) {
+/* The steps are inlined by force, so that one process's batches of one basin cost nothing. */
+#define STEP static inline __attribute__((always_inline))
+
+STEP void reduce(hw_ranks *ranks, void *values, size_t bytes, hw_reduction reduction) {
+    if (ranks) hw_ranks_reduce(ranks, values, bytes / sizeof(uint64_t), reduction);
+}
+
+STEP selection members_of(const basin_job *job, size_t basin) {
     size_t first = basin ? job->members.ends[basin - 1] : 0;
-    weighted_keys members = {.keys = job->members.distances + first,
-                             .count = job->members.ends[basin] - first};
-    double mass = job->members.mass * (double)members.count, weight = (double)members.count;
-    if (job->members.masses) {
-        double scale;
-        members.masses = job->members.masses + first;
-        mass = sum_in_any_order(members.masses, members.count, &scale);
+    return (selection){basin ? &job->rows[basin - 1] : NULL, job->members.distances + first,
+                       job->members.masses ? job->members.masses + first : NULL,
+                       .count = job->members.ends[basin] - first};
+}
+
+STEP uint64_t heaviest_bits(const selection *members) {
+    uint64_t bits = 0;
+    for (size_t i = 0; members->masses && i < members->count; i++)
+        bits = HW_MAX(bits, hw_key_of(members->masses[i]));
+    return bits;
+}
+
+/* The power of two that brings the heaviest mass just under 2^LIMB_BITS. */
+static double scale_for(uint64_t heaviest) {
+    int exponent;
+    frexp(hw_double_of(heaviest), &exponent);
+    return ldexp(1, HW_MIN(LIMB_BITS - exponent, LARGEST_EXPONENT));
+}
+
+static const double PER_LIMB = (double)(1U << LIMB_BITS);
+
+STEP mass_sums sum_masses(const selection *members, double scale) {
+    const double to_limbs = scale * PER_LIMB;
+    uint64_t high = 0, low = 0;
+    for (size_t i = 0; members->masses && i < members->count; i++) {
+        uint64_t whole = (uint64_t)(int64_t)(members->masses[i] * to_limbs);
+        high += whole >> LIMB_BITS;
+        low += whole & ((1U << LIMB_BITS) - 1);
+    }
+    return (mass_sums){members->count, hw_wide_sum_of((int64_t)high), hw_wide_sum_of((int64_t)low)};
+}
+
+/* Returns whether the basin has a radius to find. Its `to_weight` comes in as the scale of its sums. */
+STEP bool set_mass(basin_job *job, selection *members, mass_sums sums) {
+    double weight = (double)(int64_t)sums.count, mass = job->members.mass * weight;
+    if (members->masses) {
+        double scale = members->to_weight;
+        mass = (hw_wide_sum_value(sums.high) + hw_wide_sum_value(sums.low) / PER_LIMB) / scale;
         /* Weights add up to nearly 2^62. */
-        if (mass > 0) members.to_weight = ldexp(scale, 2 * LIMB_BITS - 1 - ilogb(fmax(mass * scale, 1)));
-        weight = mass * members.to_weight;
+        if (mass > 0) members->to_weight = ldexp(scale, 2 * LIMB_BITS - 1 - ilogb(fmax(mass * scale, 1)));
+        weight = mass * members->to_weight;
     }
-    if (basin == 0) {
+    hw_galaxy *row = members->row;
+    if (!row) {
         job->unowned = mass;
-        return;
+        return false;
     }
-    hw_galaxy *row = &job->rows[basin - 1];
-    row->bodies = members.count;
+    row->bodies = sums.count;
     row->own_mass = mass;
     row->halo_mass = row->well_mass + mass;
-    if (mass > 0)
-        row->halo_radius = sqrt(hw_double_of(
-            select_key(members, (uint64_t)ceil(MASS_WITHIN_RADIUS * (1 - HW_MASS_TOLERANCE) * weight))));
+    if (mass == 0) return false;
+    members->wanted = (uint64_t)ceil(MASS_WITHIN_RADIUS * (1 - HW_MASS_TOLERANCE) * weight);
+    return true;
 }
 
-static void measure_basins(void *context, size_t task, int worker) {
+/* Leaves in the batch the basins that have a radius to find, and returns their count. */
+STEP size_t weigh(basin_job *job, batch some, size_t first, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        some.selections[i] = members_of(job, first + i);
+        some.heaviest[i] = heaviest_bits(&some.selections[i]);
+    }
+    reduce(some.ranks, some.heaviest, count * sizeof *some.heaviest, HW_MAXIMUM);
+    for (size_t i = 0; i < count; i++) {
+        if (job->members.masses) some.selections[i].to_weight = scale_for(some.heaviest[i]);
+        some.sums[i] = sum_masses(&some.selections[i], some.selections[i].to_weight);
+    }
+    reduce(some.ranks, some.sums, count * sizeof *some.sums, HW_SUM);
+    size_t open = 0;
+    for (size_t i = 0; i < count; i++) {
+        selection members = some.selections[i];
+        if (set_mass(job, &members, some.sums[i])) some.selections[open++] = members;
+    }
+    return open;
+}
+
+STEP key_range range_of(selection members) {
+    uint64_t least = UINT64_MAX, greatest = 0;
+    for (size_t i = 0; i < members.count; i++) {
+        least = HW_MIN(least, members.keys[i]);
+        greatest = HW_MAX(greatest, members.keys[i]);
+    }
+    return (key_range){~least, greatest};
+}
+
+/* A basin with one key left has its radius. Leaves the others in the batch, and returns their count. */
+STEP size_t settle(batch some, size_t count) {
+    for (size_t i = 0; i < count; i++) some.ranges[i] = range_of(some.selections[i]);
+    reduce(some.ranks, some.ranges, count * sizeof *some.ranges, HW_MAXIMUM);
+    size_t open = 0;
+    for (size_t i = 0; i < count; i++) {
+        selection members = some.selections[i];
+        members.least = ~some.ranges[i].inverse_least;
+        members.greatest = some.ranges[i].greatest;
+        if (members.least < members.greatest)
+            some.selections[open++] = members;
+        else
+            members.row->halo_radius = sqrt(hw_double_of(members.greatest));
+    }
+    return open;
+}
+
+STEP int bucket_shift(const selection *members) {
+    return HW_MAX(hw_bit_length(members->greatest - members->least) - BUCKET_BITS, 0);
+}
+
+STEP void fill_histogram(selection members, histogram *filled) {
+    int shift = bucket_shift(&members);
+    uint64_t total = 0;
+    memset(filled->weights, 0, sizeof filled->weights);
+    for (size_t i = 0; i < members.count; i++) {
+        uint64_t weight = members.masses ? (uint64_t)(int64_t)(members.masses[i] * members.to_weight) : 1;
+        filled->weights[(members.keys[i] - members.least) >> shift] += weight;
+        total += weight;
+    }
+    filled->total = total;
+}
+
+/* Keeps only the bucket that holds the answer. */
+STEP selection narrow(selection members, const histogram *filled) {
+    int shift = bucket_shift(&members);
+    /* From the far end, where the answer usually is. */
+    uint64_t bucket = (members.greatest - members.least) >> shift,
+             before = filled->total - filled->weights[bucket];
+    while (before >= members.wanted) before -= filled->weights[--bucket];
+    members.wanted -= before;
+    size_t kept = 0;
+    for (size_t i = 0; i < members.count; i++) {
+        uint64_t key = members.keys[i];
+        members.keys[kept] = key;
+        if (members.masses) members.masses[kept] = members.masses[i];
+        kept += (key - members.least) >> shift == bucket;
+    }
+    members.count = kept;
+    return members;
+}
+
+STEP void measure_batch(basin_job *job, batch some, size_t first, size_t count) {
+    size_t open = weigh(job, some, first, count);
+    while (open > 0 && (open = settle(some, open)) > 0) {
+        for (size_t i = 0; i < open; i++) fill_histogram(some.selections[i], &some.histograms[i]);
+        reduce(some.ranks, some.histograms, open * sizeof *some.histograms, HW_SUM);
+        for (size_t i = 0; i < open; i++)
+            some.selections[i] = narrow(some.selections[i], &some.histograms[i]);
+    }
+}
+
+static void measure_alone(void *context, size_t task, int worker) {
     (void)worker;
     basin_job *job = context;
+    selection members;
+    uint64_t heaviest;
+    mass_sums sums;
+    key_range range;
+    histogram weights;
     for (size_t basin = task * BASINS_PER_TASK; basin < HW_MIN(job->basins, (task + 1) * BASINS_PER_TASK);
          basin++)
-        measure_basin(job, basin);
+        measure_batch(job, (batch){NULL, &members, &heaviest, &sums, &range, &weights}, basin, 1);
 }
 
-double hw_basins_measure(hw_candidates *candidates, hw_members members, hw_workers *workers) {
+static __attribute__((noinline)) void measure_among(basin_job *job, hw_ranks *ranks) {
+    selection members[BASINS_PER_MESSAGE];
+    uint64_t heaviest[BASINS_PER_MESSAGE];
+    mass_sums sums[BASINS_PER_MESSAGE];
+    key_range ranges[BASINS_PER_MESSAGE];
+    histogram weights[BASINS_PER_MESSAGE];
+    for (size_t first = 0; first < job->basins; first += BASINS_PER_MESSAGE)
+        measure_batch(job, (batch){ranks, members, heaviest, sums, ranges, weights}, first,
+                      HW_MIN(job->basins - first, (size_t)BASINS_PER_MESSAGE));
+}
+
+double hw_basins_measure(hw_candidates *candidates, hw_members members, const hw_store *store) {
     basin_job job = {.rows = candidates->rows.data, .basins = candidates->count + 1, .members = members};
-    int threads = members.ends[candidates->count] < HW_CHUNK ? 1 : hw_workers_count(workers);
-    hw_parallel_for_some(workers, threads, hw_divide_up(job.basins, BASINS_PER_TASK), measure_basins, &job);
+    int threads = members.ends[candidates->count] < HW_CHUNK ? 1 : hw_workers_count(store->workers);
+    if (store->ranks)
+        measure_among(&job, store->ranks);
+    else
+        hw_parallel_for_some(store->workers, threads, hw_divide_up(job.basins, BASINS_PER_TASK),
+                             measure_alone, &job);
     return job.unowned;
 }

@@ -1,5 +1,6 @@
 /* Each basin's mass, and the radius that holds nine tenths of it. The mass is a fixed-point sum and the
- * radius a weighted radix selection, so both have the same bits in whatever order the members come. */
+ * radius a weighted radix selection, so both have the same bits in whatever order the members come. Ranks
+ * add up their sums and histograms, so that no member has to move. */
 #ifndef HW_ANALYSIS_GALAXY_INDEX_BASIN_RADII_H
 #define HW_ANALYSIS_GALAXY_INDEX_BASIN_RADII_H
 
@@ -9,8 +10,8 @@
 /* Masses that differ by no more than this part are taken as equal. */
 #define HW_MASS_TOLERANCE 1e-9
 
-/* Fills in the rows' own_mass, halo_mass, halo_radius and bodies, and overwrites the members' arrays. Returns
- * the unowned mass. */
-double hw_basins_measure(hw_candidates *candidates, hw_members members, hw_workers *workers);
+/* Collective. Fills in the rows' own_mass, halo_mass, halo_radius and bodies, and overwrites the members'
+ * arrays. Returns the unowned mass. */
+double hw_basins_measure(hw_candidates *candidates, hw_members members, const hw_store *store);
 
 #endif

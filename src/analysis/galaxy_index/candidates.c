@@ -5,13 +5,17 @@
 
 #include "analysis/galaxy_index/activity.h"
 #include "base/maths.h"
-#include "base/sort.h"
+#include "particles/domains/gathering.h"
 
 /* Products of two factors this small still have a float's full precision. */
 static const double SMALLEST_FACTOR = 1e-18;
 
 static hw_status reserve(hw_candidates *candidates, hw_store *store, hw_error *error) {
-    size_t count = candidates->count = hw_store_count(store, HW_CANDIDATES);
+    if (hw_store_total(store, HW_CANDIDATES) > HW_MAX_PARTICLES)
+        return HW_FAIL(error, HW_UNSUPPORTED,
+                       "every rank holds the whole catalogue, so there can be at most %llu sites and wells",
+                       (unsigned long long)HW_MAX_PARTICLES);
+    size_t count = candidates->count = (size_t)hw_store_total(store, HW_CANDIDATES);
     HW_TRY(hw_buffer_reserve(&candidates->rows, count, sizeof(hw_galaxy), error));
     HW_TRY(hw_buffer_reserve(&candidates->attractors, count, sizeof(hw_attractor), error));
     HW_TRY(hw_buffer_reserve(&candidates->holders, count, sizeof(int32_t), error));
@@ -22,30 +26,30 @@ static hw_status reserve(hw_candidates *candidates, hw_store *store, hw_error *e
     return HW_OK;
 }
 
-static void start_rows(hw_candidates *candidates, hw_store *store) {
+static hw_status start_rows(hw_candidates *candidates, hw_store *store, hw_error *error) {
     hw_keyed *order = candidates->order.data;
-    size_t count = 0;
-    HW_FOR_KINDS(kind, HW_CANDIDATES) {
-        for (size_t slot = 0; slot < store->tables[kind].count; slot++)
-            order[count++] = (hw_keyed){hw_table_row(&store->tables[kind], slot), hw_place_of(kind, slot)};
-    }
-    hw_sort_keyed(order, count);
     hw_galaxy *rows = candidates->rows.data;
     hw_attractor *attractors = candidates->attractors.data;
-    for (size_t i = 0; i < count; i++) {
+    HW_TRY(hw_gathering_order(store, HW_CANDIDATES, order, error));
+    hw_gathering_begin(store, rows, candidates->count * sizeof *rows);
+    hw_gathering_begin(store, attractors, candidates->count * sizeof *attractors);
+    for (size_t i = 0, own = hw_store_count(store, HW_CANDIDATES); i < own; i++) {
         hw_kind kind = hw_place_kind(order[i].value);
-        size_t slot = hw_place_slot(order[i].value);
+        size_t slot = hw_place_slot(order[i].value), row = (size_t)order[i].key;
         const hw_table *table = &store->tables[kind];
-        *HW_AT(int32_t, table, HW_OWNER, slot) = (int32_t)i;
-        attractors[i].point = hw_table_point(table, slot);
-        rows[i] = (hw_galaxy){.id = hw_table_id(table, slot),
-                              .kind = kind,
-                              .well_mass = hw_table_mass(table, slot),
-                              .host = HW_NOBODY,
-                              .activity = hw_activity_of(kind, *HW_AT(float, table, HW_FEEDING, slot))};
+        *HW_AT(int32_t, table, HW_OWNER, slot) = (int32_t)row;
+        attractors[row].point = hw_table_point(table, slot);
+        rows[row] = (hw_galaxy){.id = hw_table_id(table, slot),
+                                .kind = kind,
+                                .well_mass = hw_table_mass(table, slot),
+                                .host = HW_NOBODY,
+                                .activity = hw_activity_of(kind, *HW_AT(float, table, HW_FEEDING, slot))};
         for (int axis = 0; axis < 3; axis++)
-            rows[i].position[axis] = hw_table_coordinate(table, &store->space, axis, slot);
+            rows[row].position[axis] = hw_table_coordinate(table, &store->space, axis, slot);
     }
+    hw_gathering_end(store, rows, candidates->count * sizeof *rows);
+    hw_gathering_end(store, attractors, candidates->count * sizeof *attractors);
+    return hw_ranks_status(store->ranks, error);
 }
 
 static void set_costs(hw_candidates *candidates, const hw_space *space) {
@@ -95,7 +99,7 @@ hw_status hw_candidates_collect(hw_candidates *candidates, hw_store *store, hw_i
     HW_TRY(reserve(candidates, store, error));
     candidates->reach2 = def.reach * def.reach;
     candidates->cell2 = def.cell * def.cell;
-    start_rows(candidates, store);
+    HW_TRY(start_rows(candidates, store, error));
     set_costs(candidates, &store->space);
     return build_search_tree(candidates, &store->space, error);
 }

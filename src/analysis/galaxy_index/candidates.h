@@ -39,7 +39,8 @@ typedef struct hw_candidates {
     hw_metric metric;
 } hw_candidates;
 
-/* Starts the catalogue's rows, and notes each site's and well's row in its owner column. */
+/* Collective. Starts the catalogue's rows, for the sites and wells of every rank, and notes each site's and
+ * well's row in its owner column. */
 hw_status hw_candidates_collect(hw_candidates *candidates, hw_store *store, hw_index_def def,
                                 hw_error *error);
 void hw_candidates_free(hw_candidates *candidates);

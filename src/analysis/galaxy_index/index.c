@@ -110,12 +110,12 @@ static hw_status build(hw_index *index, hw_store *store, hw_index_def def, hw_er
     HW_TRY(hw_candidates_collect(&index->candidates, store, def, error));
 
     HW_TRY(hw_owners_find(&members, &index->candidates, &index->lists, store, def.bodies, error));
-    index->catalogue =
-        (hw_catalogue){.rows = index->candidates.rows.data,
-                       .count = index->candidates.count,
-                       .def = def,
-                       .bodies = hw_store_count(store, def.bodies),
-                       .total_mass = hw_basins_measure(&index->candidates, members, store->workers)};
+    index->catalogue = (hw_catalogue){.rows = index->candidates.rows.data,
+                                      .count = index->candidates.count,
+                                      .def = def,
+                                      .bodies = hw_store_total(store, def.bodies),
+                                      .total_mass = hw_basins_measure(&index->candidates, members, store)};
+    HW_TRY(hw_ranks_status(store->ranks, error));
     HW_TRY(hw_hosts_find(&index->candidates, store, error));
     hand_over(index);
     classify(index);

@@ -14,7 +14,8 @@ typedef struct hw_index {
     hw_candidate_lists lists;
 } hw_index;
 
-/* A failure leaves the index as if it had never been refreshed, unless `def` was at fault. */
+/* Collective: every rank gets the whole catalogue, and the owners of its own bodies. A failure leaves the
+ * index as if it had never been refreshed, unless `def` was at fault. */
 hw_status hw_index_build(hw_index *index, hw_store *store, hw_index_def def, hw_error *error);
 void hw_index_free(hw_index *index);
 

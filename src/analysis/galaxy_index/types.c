@@ -5,6 +5,7 @@
 
 #include "analysis/galaxy_index/owners/member_kernels.h"
 #include "base/maths.h"
+#include "base/ranks/wide_sum.h"
 
 static const double FAST_ROTATOR_SPIN = 0.1;
 
@@ -17,7 +18,7 @@ static const float RESOLUTION = 0x1p16F;
 
 static const float LEAST_SPEED = 1e-30F;
 
-enum { GALAXIES_PER_TASK = 512 };
+enum { GALAXIES_PER_TASK = 512, GALAXIES_PER_MESSAGE = 64 };
 
 typedef struct type_job {
     const hw_candidates *candidates;
@@ -88,29 +89,42 @@ static void sum_part(void *context, size_t part, int worker) {
             ->sum(hw_store_chunk(job->store, job->bodies, number), job->summing, sums);
 }
 
+enum { SUMS = sizeof(hw_moments) / sizeof(int64_t) };
+
+/* As hw_moments, but with room for the bodies of every rank. */
+typedef union wide_moments {
+    struct {
+        hw_wide_sum offset2, velocity2;
+        struct {
+            hw_wide_sum offset, velocity, angular_momentum;
+        } axes[3];
+    } named;
+    hw_wide_sum each[SUMS];
+} wide_moments;
+
+static void add_parts(const type_job *job, size_t galaxy, wide_moments *total) {
+    int64_t sums[SUMS] = {0}, part[SUMS];
+    for (size_t i = 0; i < job->parts; i++) {
+        memcpy(part, &sums_of(job, i)[galaxy], sizeof part);
+        for (size_t sum = 0; sum < SUMS; sum++) sums[sum] += part[sum];
+    }
+    for (size_t sum = 0; sum < SUMS; sum++) total->each[sum] = hw_wide_sum_of(sums[sum]);
+}
+
 /* The denominator is the most angular momentum that the bodies' offsets and velocities could give, by the
  * Cauchy-Schwarz inequality. */
-static double spin_of(const type_job *job, size_t galaxy, double count) {
-    enum { SUMS = sizeof(hw_moments) / sizeof(int64_t) };
-    union {
-        hw_moments named;
-        int64_t each[SUMS];
-    } total = {0}, part;
-    for (size_t i = 0; i < job->parts; i++) {
-        part.named = sums_of(job, i)[galaxy];
-        for (size_t sum = 0; sum < SUMS; sum++) total.each[sum] += part.each[sum];
-    }
-    double offset2 = (double)total.named.offset2, velocity2 = (double)total.named.velocity2, offset[3],
-           velocity[3], angular_momentum[3];
+static double spin_of(const type_job *job, const wide_moments *total, double count) {
+    double offset2 = hw_wide_sum_value(total->named.offset2),
+           velocity2 = hw_wide_sum_value(total->named.velocity2), offset[3], velocity[3], angular_momentum[3];
     for (int axis = 0; axis < 3; axis++) {
-        offset[axis] = (double)total.named.axes[axis].offset;
-        velocity[axis] = (double)total.named.axes[axis].velocity;
+        offset[axis] = hw_wide_sum_value(total->named.axes[axis].offset);
+        velocity[axis] = hw_wide_sum_value(total->named.axes[axis].velocity);
         offset2 -= offset[axis] * offset[axis] / count;
         velocity2 -= velocity[axis] * velocity[axis] / count;
     }
     for (int axis = 0; axis < 3; axis++) {
         int next = (axis + 1) % 3, last = (axis + 2) % 3;
-        angular_momentum[axis] = (double)total.named.axes[next].angular_momentum -
+        angular_momentum[axis] = hw_wide_sum_value(total->named.axes[next].angular_momentum) -
                                  (offset[next] * velocity[last] - offset[last] * velocity[next]) / count;
     }
     double net = job->store->space.dimensions == 2
@@ -119,17 +133,25 @@ static double spin_of(const type_job *job, size_t galaxy, double count) {
     return offset2 > count && velocity2 > count ? net / sqrt(offset2 * velocity2) : 0;
 }
 
+static void classify(const type_job *job, size_t galaxy, const wide_moments *total) {
+    hw_galaxy *row = (hw_galaxy *)job->candidates->rows.data + job->rows[galaxy];
+    row->spin = (float)spin_of(job, total, (double)row->bodies);
+    row->type = fabsf(row->spin) >= hw_least_disc_spin(row->bodies, job->store->space.dimensions)
+                    ? HW_DISC
+                    : HW_ELLIPTICAL;
+    if (row->status == HW_DWARF) row->type = HW_DWARF_TYPE;
+}
+
 static void classify_some(void *context, size_t task, int worker) {
     (void)worker;
     const type_job *job = context;
-    for (size_t galaxy = 1 + task * GALAXIES_PER_TASK;
-         galaxy < HW_MIN(job->galaxies, 1 + (task + 1) * GALAXIES_PER_TASK); galaxy++) {
-        hw_galaxy *row = (hw_galaxy *)job->candidates->rows.data + job->rows[galaxy];
-        row->spin = (float)spin_of(job, galaxy, (double)row->bodies);
-        row->type = fabsf(row->spin) >= hw_least_disc_spin(row->bodies, job->store->space.dimensions)
-                        ? HW_DISC
-                        : HW_ELLIPTICAL;
-        if (row->status == HW_DWARF) row->type = HW_DWARF_TYPE;
+    size_t end = HW_MIN(job->galaxies, 1 + (task + 1) * GALAXIES_PER_TASK);
+    for (size_t first = 1 + task * GALAXIES_PER_TASK; first < end; first += GALAXIES_PER_MESSAGE) {
+        wide_moments totals[GALAXIES_PER_MESSAGE];
+        size_t count = HW_MIN(end - first, (size_t)GALAXIES_PER_MESSAGE);
+        for (size_t i = 0; i < count; i++) add_parts(job, first + i, &totals[i]);
+        hw_ranks_reduce(job->store->ranks, (uint64_t *)totals, count * SUMS * HW_WIDE_SUM_WORDS, HW_SUM);
+        for (size_t i = 0; i < count; i++) classify(job, first + i, &totals[i]);
     }
 }
 
@@ -157,6 +179,8 @@ hw_status hw_types_find(hw_candidates *candidates, hw_store *store, hw_index_def
     for (int axis = 0; axis < 3; axis++)
         job.summing.per_step[axis] = (float)(RESOLUTION * store->space.step[axis] / furthest);
     hw_parallel_for(store->workers, job.parts, sum_part, &job);
-    hw_parallel_for(store->workers, hw_divide_up(job.galaxies - 1, GALAXIES_PER_TASK), classify_some, &job);
-    return HW_OK;
+    /* Only the calling thread may talk to other ranks. */
+    hw_parallel_for_some(store->workers, store->ranks ? 1 : hw_workers_count(store->workers),
+                         hw_divide_up(job.galaxies - 1, GALAXIES_PER_TASK), classify_some, &job);
+    return hw_ranks_status(store->ranks, error);
 }

@@ -22,7 +22,11 @@ hw_status hw_world_append_packed(hw_world *world, const hw_packed *packed, size_
 hw_status hw_world_add_checked(hw_world *world, const hw_particle *particles, size_t count, size_t *repeat,
                                hw_error *error);
 
-/* Puts these in place of every site and well. Their ids may repeat, as may those of the bodies. */
+/* Collective: copies every rank's sites and wells into a list of hw_particle, in the order of adding. */
+hw_status hw_world_gather_candidates(hw_world *world, hw_buffer *candidates, size_t *count, hw_error *error);
+
+/* Collective: puts these, which every rank gives alike, in place of every site and well. Their ids may
+ * repeat, as may those of the bodies. */
 hw_status hw_world_replace_candidates(hw_world *world, const hw_particle *candidates, size_t count,
                                       hw_error *error);
 

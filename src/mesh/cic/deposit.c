@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/maths.h"
+#include "base/ranks/ranks.h"
 #include "mesh/parallel_rows.h"
 
 /* One share must be exact in a double, and all of them together must fit an int64. */
@@ -112,6 +113,16 @@ hw_status hw_deposit_keep(hw_deposit *deposit, const hw_particle_set *particles,
     hw_for_rows(deposit->compute.workers, deposit->sums.size, keep_row, deposit);
     deposit->has_kept = true;
     return HW_OK;
+}
+
+hw_status hw_deposit_add_ranks(hw_deposit *deposit, hw_error *error) {
+    hw_ranks *ranks = deposit->compute.ranks;
+    if (!ranks) return HW_OK;
+    HW_TRY(hw_buffer_reserve(&deposit->kept, node_count(deposit), sizeof(int64_t), error));
+    hw_for_rows(deposit->compute.workers, deposit->sums.size, keep_row, deposit);
+    hw_ranks_reduce(ranks, deposit->kept.data, node_count(deposit), HW_SUM);
+    deposit->has_kept = true;
+    return hw_ranks_status(ranks, error);
 }
 
 typedef struct merge_job {

@@ -33,6 +33,10 @@ void hw_deposit_all(const hw_deposit *deposit, const hw_particle_set *particles,
 hw_status hw_deposit_keep(hw_deposit *deposit, const hw_particle_set *particles, hw_kinds kinds,
                           hw_error *error);
 
+/* Collective, and last before hw_deposit_end: brings in what the other ranks have deposited. A deposit that
+ * is shared among ranks cannot use hw_deposit_keep. */
+hw_status hw_deposit_add_ranks(hw_deposit *deposit, hw_error *error);
+
 /* Sets each node of `mass`, in units of `unit`. */
 void hw_deposit_end(hw_deposit *deposit, float *mass, double unit);
 

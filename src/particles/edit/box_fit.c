@@ -80,7 +80,7 @@ static double longest_span(const hw_input_bounds *bounds, int dimensions) {
 }
 
 typedef struct surroundings {
-    size_t near;     /* the count of bodies within the radius */
+    uint64_t near;   /* the count of bodies within the radius */
     double farthest; /* the distance of the farthest body, by its nearest image */
 } surroundings;
 
@@ -107,7 +107,8 @@ static surroundings look_round(const hw_store *store, const double *centre, doub
             found.farthest = fmax(found.farthest, distance);
         }
     }
-    return found;
+    return (surroundings){hw_ranks_total(store->ranks, found.near),
+                          hw_ranks_maximum(store->ranks, found.farthest)};
 }
 
 static hw_status check_not_shrunk(const hw_store *store, const hw_input_bounds *bodies,
@@ -124,7 +125,7 @@ static hw_status check_not_shrunk(const hw_store *store, const hw_input_bounds *
     if (of_wells >= ratio * of_bodies || longest_span(wells, dimensions) >= 4 * ratio * farthest)
         return HW_OK;
     if (are_few && (double)look_round(store, wells->low, CROWD_RADIUS * farthest).near >=
-                       CROWD_SHARE * (double)hw_store_count(store, HW_BODIES))
+                       CROWD_SHARE * (double)hw_store_total(store, HW_BODIES))
         return HW_OK;
     return HW_FAIL(error, HW_BAD_INPUT,
                    "its positions span only %g, all within %g of the origin, but the bodies reach %g",

@@ -7,7 +7,7 @@
 /* The map has about this many bodies to a node, within these bounds along the longer side. */
 enum { BODIES_PER_NODE = 4, COARSEST = 32, FINEST = 512 };
 
-static void choose_size(const double sides[2], size_t bodies, int size[2]) {
+static void choose_size(const double sides[2], uint64_t bodies, int size[2]) {
     double longer = exp2(round(log2(((double)bodies + 1) / BODIES_PER_NODE) / 2));
     for (int axis = 0; axis < 2; axis++)
         size[axis] = (int)ceil(fmin(fmax(longer, COARSEST), FINEST) * sides[axis] / fmax(sides[0], sides[1]));
@@ -35,6 +35,7 @@ hw_status hw_density_map_build(hw_density_map *map, hw_store *store, hw_kinds bo
     HW_TRY(hw_buffer_reserve(&map->nodes, count, sizeof(float), error));
     HW_TRY(hw_deposit_begin(&map->deposit, hw_store_compute(store), size, masses, error));
     hw_deposit_all(&map->deposit, &particles, bodies);
+    HW_TRY(hw_deposit_add_ranks(&map->deposit, error));
     float *nodes = map->nodes.data;
     double unit = masses.heaviest > 0 ? masses.heaviest : 1;
     hw_deposit_end(&map->deposit, nodes, unit);

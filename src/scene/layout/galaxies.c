@@ -148,7 +148,7 @@ hw_status hw_galaxies_place(hw_galaxy_layout *galaxies, const hw_store *store, c
                             const hw_density_map *map, hw_animation animation, hw_error *error) {
     const hw_catalogue *catalogue = galaxies->catalogue = &index->catalogue;
     galaxies->space = &store->space;
-    galaxies->stars_show_web = store->tables[HW_DIFFUSE].count == 0;
+    galaxies->stars_show_web = hw_store_total(store, HW_KIND_BIT(HW_DIFFUSE)) == 0;
     galaxies->growth = animation.growth;
     HW_TRY(hw_buffer_reserve(&galaxies->placements, catalogue->count, sizeof(hw_placement), error));
     HW_TRY(hw_buffer_reserve(&galaxies->shaped_rows, catalogue->count, 3 * sizeof(uint32_t), error));

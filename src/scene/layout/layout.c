@@ -11,7 +11,7 @@ static hw_kinds choose_bodies(const hw_store *store, const hw_index *index) {
     const hw_kinds choices[] = {hw_kinds_have(counted, HW_STAR) ? counted | diffuse : counted,
                                 HW_KIND_BIT(HW_STAR) | HW_KIND_BIT(HW_GAS) | diffuse, HW_BODIES};
     for (size_t i = 0; i < HW_COUNT_OF(choices); i++)
-        if (hw_store_count(store, choices[i]) > 0) return choices[i];
+        if (hw_store_total(store, choices[i]) > 0) return choices[i];
     return HW_ALL_KINDS;
 }
 
@@ -36,5 +36,6 @@ void hw_layout_free(hw_layout *layout) {
     hw_density_map_free(&layout->map);
     hw_galaxy_layout_free(&layout->galaxies);
     hw_buffer_free(&layout->marks.list);
+    hw_buffer_free(&layout->marks.order);
     hw_streams_free(&layout->streams);
 }

@@ -18,7 +18,7 @@ typedef struct hw_layout {
     hw_streams streams;
 } hw_layout;
 
-/* With 0 for `bodies`, it draws the counted ones and the diffuse matter. */
+/* Collective. With 0 for `bodies`, it draws the counted ones and the diffuse matter. */
 hw_status hw_layout_build(hw_layout *layout, hw_store *store, const hw_index *index, hw_kinds bodies,
                           hw_animation animation, hw_error *error);
 void hw_layout_free(hw_layout *layout);
@@ -29,7 +29,7 @@ static inline bool hw_layout_has_backdrop(const hw_layout *layout) {
     const hw_store *store = layout->store;
     return layout->galaxies.shaped_count > 0 ||
            (!store->space.physical && hw_kinds_have(layout->bodies, HW_STAR) &&
-            hw_store_count(store, layout->bodies & HW_KIND_BIT(HW_DIFFUSE)) > 0);
+            hw_store_total(store, layout->bodies & HW_KIND_BIT(HW_DIFFUSE)) > 0);
 }
 
 #endif

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "analysis/galaxy_index/activity.h"
+#include "particles/domains/gathering.h"
 #include "particles/positions/bulk.h"
 
 /* In a field, the usual mark of a well of unit mass. It grows as the cube root, and up to a part of the
@@ -48,16 +49,33 @@ static hw_mark mark_of(const hw_store *store, const hw_index *index, const hw_ga
     return mark;
 }
 
+/* Where marks overlap, their order shows. A volume may be shared among ranks, so its marks cannot go by slot.
+ */
+static hw_status choose_order(hw_buffer *order, const hw_store *store, hw_kind kind, hw_error *error) {
+    size_t count = store->tables[kind].count;
+    HW_TRY(hw_buffer_reserve(order, count, 2 * sizeof(hw_keyed), error));
+    return hw_gathering_order(store, HW_KIND_BIT(kind), order->data, error);
+}
+
 hw_status hw_marks_place(hw_marks *marks, const hw_store *store, const hw_index *index,
                          const hw_galaxy_layout *galaxies, hw_error *error) {
     const hw_kinds wells = HW_CANDIDATES | HW_PULLING;
-    HW_TRY(hw_buffer_reserve(&marks->list, hw_store_count(store, wells), sizeof(hw_mark), error));
+    size_t count = (size_t)hw_store_total(store, wells);
+    HW_TRY(hw_buffer_reserve(&marks->list, count, sizeof(hw_mark), error));
     hw_bulk bulk = store->space.open ? hw_store_bulk(store, HW_ALL_KINDS) : (hw_bulk){0};
     double side = store->space.open ? hw_bulk_scale(&bulk) : hw_space_shortest_side(&store->space);
+    bool by_slot = store->space.dimensions == 2;
+    hw_mark *list = marks->list.data;
+    hw_gathering_begin(store, list, count * sizeof *list);
     marks->count = 0;
     HW_FOR_KINDS(kind, wells) {
-        for (size_t slot = 0; slot < store->tables[kind].count; slot++)
-            ((hw_mark *)marks->list.data)[marks->count++] = mark_of(store, index, galaxies, side, kind, slot);
+        if (!by_slot) HW_TRY(choose_order(&marks->order, store, kind, error));
+        const hw_keyed *order = marks->order.data;
+        for (size_t i = 0; i < store->tables[kind].count; i++)
+            list[marks->count + (by_slot ? i : (size_t)order[i].key)] =
+                mark_of(store, index, galaxies, side, kind, by_slot ? i : hw_place_slot(order[i].value));
+        marks->count += (size_t)hw_store_total(store, HW_KIND_BIT(kind));
     }
-    return HW_OK;
+    hw_gathering_end(store, list, count * sizeof *list);
+    return hw_ranks_status(store->ranks, error);
 }

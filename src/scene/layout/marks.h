@@ -9,8 +9,10 @@
 typedef struct hw_marks {
     hw_buffer list; /* hw_mark */
     size_t count;
+    hw_buffer order; /* working space */
 } hw_marks;
 
+/* Collective: every rank gets all the marks. */
 hw_status hw_marks_place(hw_marks *marks, const hw_store *store, const hw_index *index,
                          const hw_galaxy_layout *galaxies, hw_error *error);
 

@@ -4,9 +4,9 @@
 #include "mesh/parallel_rows.h"
 #include "scene/picture/glow.h"
 
-/* Light is summed in whole numbers, so that the order of the bodies does not show. This many make a mean
- * body. */
-static const double UNIT = 0x1p20;
+/* Light is summed in whole numbers, so that the order of the bodies does not show. A mean body has
+ * 2^UNIT_BITS, or less if the sum of them all, times a colour's 8 bits, could overflow. */
+enum { UNIT_BITS = 20, TOTAL_BITS = 54 };
 
 enum { PREFETCH_AHEAD = 8 };
 
@@ -16,6 +16,7 @@ typedef struct accumulating {
     const hw_space *space;
     const hw_sprite_style *style;
     size_t parts, pixels, planes;
+    double unit;    /* the light of a mean body */
     uint64_t *sums; /* the planes of a pixel lie together */
     uint32_t *glow; /* or NULL */
     float *web;
@@ -95,7 +96,8 @@ static void accumulate_part(void *context, size_t part, int worker) {
                 hw_glow_add(glow, &job.view, layout, sprite, hw_table_id(chunk.table, slot));
             else
                 add_to_web(&job, sums, sprite, chunk.table, slot,
-                           mean_mass > 0 ? UNIT * hw_table_mass(chunk.table, slot) / mean_mass : UNIT);
+                           mean_mass > 0 ? job.unit * hw_table_mass(chunk.table, slot) / mean_mass
+                                         : job.unit);
         }
     }
 }
@@ -104,7 +106,7 @@ static void merge_row(void *context, size_t row) {
     const accumulating job = *(const accumulating *)context;
     size_t first = row * (size_t)job.view.size[0], end = first + (size_t)job.view.size[0];
     for (size_t plane = 0; plane < job.planes; plane++) {
-        float *light = job.web + plane * job.pixels, per_sum = (float)(1 / UNIT / (plane ? 255 : 1));
+        float *light = job.web + plane * job.pixels, per_sum = (float)(1 / job.unit / (plane ? 255 : 1));
         for (size_t pixel = first; pixel < end; pixel++) {
             uint64_t sum = 0;
             for (size_t part = 0; part < job.parts; part++)
@@ -117,6 +119,15 @@ static void merge_row(void *context, size_t row) {
             job.glow[i] = hw_glow_sum(job.glow[i], job.glow[part * 3 * job.pixels + i]);
 }
 
+/* Leaves the sums of every rank's parts in the first part. Only a sheet has a glow, and no sheet is shared.
+ */
+static void add_ranks(accumulating *job, hw_ranks *ranks) {
+    size_t values = job->pixels * job->planes;
+    for (; job->parts > 1; job->parts--)
+        for (size_t i = 0; i < values; i++) job->sums[i] += job->sums[(job->parts - 1) * values + i];
+    hw_ranks_reduce(ranks, job->sums, values, HW_SUM);
+}
+
 hw_status hw_light_accumulate(hw_light *light, const hw_layout *layout, hw_coloring coloring, hw_view view,
                               hw_error *error) {
     hw_store *store = layout->store;
@@ -125,6 +136,7 @@ hw_status hw_light_accumulate(hw_light *light, const hw_layout *layout, hw_color
     light->planes = coloring == HW_BY_DENSITY ? 1 : 4;
     accumulating job = {view, &store->space, &style, .pixels = hw_view_pixels(&view),
                         .planes = light->planes};
+    job.unit = ldexp(1, HW_MIN(UNIT_BITS, TOTAL_BITS - hw_bit_length(hw_store_total(store, layout->bodies))));
     size_t values = job.pixels * job.planes;
     /* Another copy pays only if it takes enough bodies, and so the copies cost at most 80 bytes a body. */
     job.parts = HW_MIN((size_t)hw_workers_count(store->workers),
@@ -139,8 +151,9 @@ hw_status hw_light_accumulate(hw_light *light, const hw_layout *layout, hw_color
     job.glow = light->glow.data;
     job.web = light->web.data;
     hw_parallel_for(store->workers, job.parts, accumulate_part, &job);
+    if (store->ranks) add_ranks(&job, store->ranks);
     hw_for_rows(store->workers, view.size, merge_row, &job);
-    return HW_OK;
+    return hw_ranks_status(store->ranks, error);
 }
 
 void hw_light_free(hw_light *light) {

@@ -15,6 +15,7 @@ typedef struct hw_light {
     hw_buffer glow;
 } hw_light;
 
+/* Collective. */
 hw_status hw_light_accumulate(hw_light *light, const hw_layout *layout, hw_coloring coloring, hw_view view,
                               hw_error *error);
 void hw_light_free(hw_light *light);

@@ -58,6 +58,8 @@ static hw_view choose_view(const hw_layout *layout, hw_camera camera) {
 static hw_status draw(hw_image *image, hw_light *light, const hw_layout *layout, hw_camera camera,
                       hw_view view, hw_error *error) {
     HW_TRY(hw_light_accumulate(light, layout, camera.coloring, view, error));
+    if (!hw_is_root(layout->store->ranks)) return HW_OK;
+    HW_TRY(hw_buffer_reserve(&image->pixels, hw_view_pixels(&view), 3, error));
     const hw_space *space = &layout->store->space;
     float *web = light->web.data;
     double bodies = 0;
@@ -85,7 +87,6 @@ hw_status hw_picture_draw(hw_image *image, const hw_layout *layout, hw_camera ca
                        camera.size, HW_LARGEST_PICTURE_SIZE);
     hw_view view = choose_view(layout, camera);
     memcpy(image->size, view.size, sizeof view.size);
-    HW_TRY(hw_buffer_reserve(&image->pixels, (uint64_t)view.size[0] * (uint64_t)view.size[1], 3, error));
     hw_light light = {0};
     hw_status status = draw(image, &light, layout, camera, view, error);
     hw_light_free(&light);

@@ -19,7 +19,7 @@ typedef struct hw_camera {
     bool comoving;        /* lengths are labelled as such */
 } hw_camera;
 
-/* The caller frees image->pixels whether or not this succeeds. */
+/* Collective, and only the root gets pixels. The caller frees image->pixels whether or not this succeeds. */
 hw_status hw_picture_draw(hw_image *image, const hw_layout *layout, hw_camera camera, hw_error *error);
 
 #endif

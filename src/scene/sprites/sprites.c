@@ -13,6 +13,10 @@ static const float FAINT = 0.1F, DENSEST = 60;
  */
 static const float GREY[3] = {0.35F, 0.35F, 0.35F}, SLATE[3] = {0.16F, 0.19F, 0.38F};
 
+/* With its speeds' low bits dropped, a chunk's sum fits in the lanes of a vector. */
+enum { DROPPED_BITS = 11 };
+_Static_assert(HW_CHUNK <= 2 << DROPPED_BITS, "a chunk's sum of 31-bit values must fit in 32 bits");
+
 /* Sums of whole numbers, so that they are the same in any order. */
 typedef struct speed_sums {
     _Atomic uint64_t bits, count;
@@ -22,9 +26,6 @@ static void sum_speeds(void *context, hw_chunk chunk, int worker) {
     (void)worker;
     const float *vx = HW_AT(float, chunk.table, HW_VX, chunk.first),
                 *vy = HW_AT(float, chunk.table, HW_VY, chunk.first);
-    /* With a chunk's low bits dropped, its sum fits in the lanes of a vector. */
-    enum { DROPPED_BITS = 11 };
-    _Static_assert(HW_CHUNK <= 2 << DROPPED_BITS, "a chunk's sum of 31-bit values must fit in 32 bits");
     uint32_t sum = 0, count = 0;
     for (size_t i = 0; i < chunk.count; i++) {
         float speed = fabsf(vx[i]) + fabsf(vy[i]);
@@ -33,7 +34,7 @@ static void sum_speeds(void *context, hw_chunk chunk, int worker) {
         sum += bits >> DROPPED_BITS;
         count += bits != 0;
     }
-    ((speed_sums *)context)->bits += (uint64_t)sum << DROPPED_BITS;
+    ((speed_sums *)context)->bits += sum;
     ((speed_sums *)context)->count += count;
 }
 
@@ -42,7 +43,11 @@ static float typical_speed(const hw_layout *layout) {
     speed_sums sums = {0};
     float speed = 0;
     hw_store_for_chunks(layout->store, layout->bodies, 0, sum_speeds, &sums);
-    if (sums.count > 0) memcpy(&speed, &(uint32_t){(uint32_t)(sums.bits / sums.count)}, sizeof speed);
+    uint64_t bits = hw_ranks_total(layout->store->ranks, sums.bits),
+             count = hw_ranks_total(layout->store->ranks, sums.count);
+    if (count == 0) return 1;
+    uint32_t mean = (uint32_t)((bits / count << DROPPED_BITS) + (bits % count << DROPPED_BITS) / count);
+    memcpy(&speed, &mean, sizeof speed);
     return speed > 0 ? speed : 1;
 }
 
@@ -53,7 +58,7 @@ void hw_sprite_style_init(hw_sprite_style *style, const hw_layout *layout, hw_co
         style->web.per_point[axis] = hw_space_float(&layout->store->space, axis, 1 << 8);
     if (coloring == HW_BY_MOTION) style->web.typical_speed = typical_speed(layout);
     void (*palette)(float, float[3]) = hw_layout_has_backdrop(layout) ? hw_color_of_web : hw_color_of_density;
-    const float *unowned = layout->store->tables[HW_DIFFUSE].count > 0 ? SLATE : GREY;
+    const float *unowned = hw_store_total(layout->store, HW_KIND_BIT(HW_DIFFUSE)) > 0 ? SLATE : GREY;
     const int per_doubling = 1 << (23 - HW_WEB_SHADE_SHIFT);
     for (int shade = 0; shade < HW_WEB_SHADES; shade++) {
         float raised =

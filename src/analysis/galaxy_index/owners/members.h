@@ -5,7 +5,7 @@
 
 #include <stdint.h>
 
-/* The arrays are in the store's scratch. */
+/* They are this rank's alone, and the arrays are in the store's scratch. */
 typedef struct hw_members {
     const uint32_t *ends; /* basin b stops before ends[b], and the next starts there */
     uint64_t *distances;  /* the bits of each body's squared distance from its owner */

@@ -78,16 +78,29 @@ static void gather_part(void *context, size_t part, int worker) {
                      job->candidates->attractors.data, job->members, job->counters + part * job->basins);
 }
 
+static void add_ranks_speeds(hw_ranks *ranks, uint32_t *max_speeds, size_t count) {
+    enum { AT_ONCE = 1024 };
+    for (size_t first = 0; ranks && first < count; first += AT_ONCE) {
+        uint64_t words[AT_ONCE];
+        size_t some = HW_MIN(count - first, (size_t)AT_ONCE);
+        for (size_t i = 0; i < some; i++) words[i] = max_speeds[first + i];
+        hw_ranks_reduce(ranks, words, some, HW_MAXIMUM);
+        for (size_t i = 0; i < some; i++) max_speeds[first + i] = (uint32_t)words[i];
+    }
+}
+
 static void merge_max_speeds(const owner_job *job) {
     uint32_t *max_speeds =
         memset(job->candidates->max_speeds.data, 0, job->candidates->count * sizeof *max_speeds);
     for (size_t part = 0; part < job->parts; part++)
         for (size_t row = 0; row < job->candidates->count; row++)
             max_speeds[row] = HW_MAX(max_speeds[row], job->speeds[part * job->basins + row + 1]);
+    add_ranks_speeds(job->store->ranks, max_speeds, job->candidates->count);
 }
 
-/* Looks at the values, not at how they are stored, which depends on past edits. */
-static bool have_one_mass(const hw_store *store, hw_kinds bodies, double *mass) {
+/* Looks at the values, not at how they are stored, which depends on past edits. With no bodies the mass is
+ * -1. */
+static bool own_have_one_mass(const hw_store *store, hw_kinds bodies, double *mass) {
     *mass = -1;
     HW_FOR_KINDS(kind, bodies) {
         const hw_table *table = &store->tables[kind];
@@ -96,8 +109,14 @@ static bool have_one_mass(const hw_store *store, hw_kinds bodies, double *mass) 
             if (hw_table_mass(table, slot) != *mass) return false;
         }
     }
-    *mass = HW_MAX(*mass, 0);
     return true;
+}
+
+static bool have_one_mass(const hw_store *store, hw_kinds bodies, double *mass) {
+    double own;
+    bool are_equal = own_have_one_mass(store, bodies, &own);
+    *mass = fmax(hw_ranks_maximum(store->ranks, own), 0);
+    return !hw_ranks_any(store->ranks, !are_equal || (own >= 0 && own != *mass));
 }
 
 hw_status hw_owners_find(hw_members *members, const hw_candidates *candidates, hw_candidate_lists *lists,
