@@ -7,7 +7,7 @@ int hw_world_dimensions(const hw_world *world) {
 }
 
 size_t hw_world_count(const hw_world *world, hw_kinds kinds) {
-    return hw_store_count(&world->store, kinds);
+    return (size_t)hw_store_total(&world->store, kinds);
 }
 
 hw_law hw_world_law(const hw_world *world) {

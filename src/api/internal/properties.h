@@ -7,7 +7,7 @@
 #include "particles/kinds.h"
 
 int hw_world_dimensions(const hw_world *world);
-size_t hw_world_count(const hw_world *world, hw_kinds kinds);
+size_t hw_world_count(const hw_world *world, hw_kinds kinds); /* over all the ranks */
 hw_law hw_world_law(const hw_world *world);
 
 /* The clock's reading: the scale factor where space expands, else the time. */
