@@ -63,7 +63,10 @@ static hw_status serve(request *asked, hw_report *report, hw_error *error) {
     progress_bar bar;
     catch_signals(writes_to_standard_output(asked));
     asked->job.progress = progress_begin(&bar, asked->progress);
-    hw_status status = request_do(asked, report, error);
+    hw_status status =
+        hw_all_ranks() && (hw_is_dash(asked->job.input) || hw_is_dash(asked->index.wells))
+            ? HW_FAIL(error, HW_UNSUPPORTED, "standard input cannot be shared among MPI ranks; give a file")
+            : request_do(asked, report, error);
     progress_end(&bar);
     status = hw_ranks_finish(hw_all_ranks(), status, error);
     if (!hw_is_root(hw_all_ranks())) return status;
@@ -93,6 +96,14 @@ static void fill_closed_streams(void) {
     if (spare >= 0) close(spare);
 }
 
+/* A signal may have reached only one rank. After a failure the collectives are silent, so this goes round
+ * them. */
+static int agree_on_signal(const hw_ranks *ranks) {
+    uint64_t number = (uint64_t)stopping_signal();
+    if (ranks) ranks->transport.reduce(&number, 1, HW_MAXIMUM);
+    return (int)number;
+}
+
 int main(int argc, const char **argv) {
     if (argc == 3 && strcmp(argv[1], "help") == 0) {
         argv[1] = argv[2];
@@ -112,16 +123,21 @@ int main(int argc, const char **argv) {
 
     fill_closed_streams();
     hw_set_all_ranks(launch_ranks());
+    bool is_root = hw_is_root(hw_all_ranks());
+    /* Only the root prints, even the help. The others keep stderr, for what MPI itself has to say. */
+    if (!is_root && !freopen("/dev/null", "w", stdout)) return EXIT_FAILED;
     request asked;
     hw_report report = {0};
     hw_error error;
     hw_status status = request_parse(&asked, argc - 1, argv + 1, &error);
+    status = hw_ranks_agree(hw_all_ranks(), status, &error);
     if (status == HW_OK && !asked.help) status = serve(&asked, &report, &error);
-    if (status != HW_OK && hw_is_root(hw_all_ranks())) print_failure(&error, &report);
-    if (*report.resume_path) print_resume_command(argv[0], &asked, &report);
+    if (status != HW_OK && is_root) print_failure(&error, &report);
+    if (*report.resume_path && is_root) print_resume_command(argv[0], &asked, &report);
     request_free(&asked);
+    int signal_number = agree_on_signal(hw_all_ranks());
     end_ranks();
-    if (status == HW_CANCELLED) return EXIT_SIGNALLED + stopping_signal();
+    if (status == HW_CANCELLED) return EXIT_SIGNALLED + signal_number;
     if (status == HW_BAD_USAGE) return EXIT_USAGE;
     return status == HW_OK ? EXIT_DONE : EXIT_FAILED;
 }

@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <unistd.h>
 
+#include "base/ranks/ranks.h"
 #include "base/seconds.h"
 #include "signals.h"
 
@@ -17,7 +18,7 @@ static bool tell(void *context, const char *stage, double done) {
     double now = hw_seconds();
     bool due = now >= bar->next_drawing && (percent != bar->percent || stage != bar->stage);
     if (bar->wanted && !bar->on_terminal) due = percent / PERCENT_PER_LINE != bar->percent / PERCENT_PER_LINE;
-    if (due) {
+    if (due && hw_is_root(hw_all_ranks())) {
         static const char full[WIDTH + 1] = "########################################";
         fprintf(stderr, bar->on_terminal ? "\r%-8s [%-*.*s] %3d%%" : "%-8s [%-*.*s] %3d%%\n", stage, WIDTH,
                 percent * WIDTH / 100, full, percent);

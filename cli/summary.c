@@ -2,6 +2,8 @@
 
 #include <inttypes.h>
 
+#include "base/ranks/ranks.h"
+
 static void print_world(const hw_report *report) {
     const hw_world_info *world = &report->world;
     bool has_unit = *report->unit_names[0] && world->def.size[0] != 0;
@@ -190,7 +192,8 @@ void print_summary(const request *asked, const hw_report *report) {
         printf("cut-out    the bodies fill only a small part of the box: %.3g of it, a volume of %.4g\n",
                report->filled.part, report->filled.volume);
     if (asked->command == INFO) return;
-    printf("seconds    %.3g, of which %.3g computing (%d threads, %s)\n", report->total_seconds,
-           report->compute_seconds, report->world.def.threads, report->world.simd);
+    printf("seconds    %.3g, of which %.3g computing (", report->total_seconds, report->compute_seconds);
+    if (hw_all_ranks()) printf("%d ranks of ", hw_rank_count(hw_all_ranks()));
+    printf("%d threads, %s)\n", report->world.def.threads, report->world.simd);
     print_outputs(asked, report);
 }

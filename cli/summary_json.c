@@ -1,5 +1,6 @@
 #include <jansson.h>
 
+#include "base/ranks/ranks.h"
 #include "summary.h"
 
 static void set(json_t *object, const char *key, json_t *value) {
@@ -136,6 +137,7 @@ char *summary_as_json(const request *asked, const hw_report *report) {
     if (report->has_subhalos) add_subhalos(root, &report->subhalos);
     if (report->has_trees) add_trees(root, &report->trees);
     if (report->has_index) add_index(root, &report->index);
+    set(root, "ranks", json_integer(hw_rank_count(hw_all_ranks())));
     json_object_update_new(root, json_pack("{si,ss,s{sf,sf}}", "threads", world->def.threads, "simd",
                                            world->simd, "seconds", "compute", report->compute_seconds,
                                            "total", report->total_seconds));

@@ -1,9 +1,11 @@
 /* The transport on MPI, and the only file that calls it. Only the main thread communicates. */
 #include <mpi.h>
+#include <sched.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/maths.h"
+#include "base/platform/platform.h"
 #include "launch.h"
 
 /* MPI counts in ints, so longer messages go in pieces. */
@@ -60,6 +62,25 @@ static void exchange(const void *sent, const uint64_t *to_each, void *received, 
     }
 }
 
+/* A launcher may bind each rank to cores of its own, to a socket, or not at all. So each core is divided
+ * among the ranks that may use it. */
+static double own_cores(MPI_Comm machine) {
+#ifdef __linux__
+    const double rounding = 1e-6;
+    cpu_set_t allowed;
+    int users[CPU_SETSIZE];
+    if (sched_getaffinity(0, sizeof allowed, &allowed) != 0) memset(&allowed, UINT8_MAX, sizeof allowed);
+    for (int core = 0; core < CPU_SETSIZE; core++) users[core] = CPU_ISSET(core, &allowed) != 0;
+    MPI_Allreduce(MPI_IN_PLACE, users, CPU_SETSIZE, MPI_INT, MPI_SUM, machine);
+    double cores = rounding;
+    for (int core = 0; core < CPU_SETSIZE; core++) cores += CPU_ISSET(core, &allowed) ? 1.0 / users[core] : 0;
+    return cores;
+#else
+    (void)machine;
+    return (double)hw_core_count() / ranks.transport.on_this_machine;
+#endif
+}
+
 hw_ranks *launch_ranks(void) {
     hw_transport *transport = &ranks.transport;
     *transport = (hw_transport){
@@ -71,6 +92,7 @@ hw_ranks *launch_ranks(void) {
     MPI_Comm_size(MPI_COMM_WORLD, &transport->count);
     MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &machine);
     MPI_Comm_size(machine, &transport->on_this_machine);
+    if (transport->count > 1) hw_share_machine(transport->on_this_machine, own_cores(machine));
     MPI_Comm_free(&machine);
     requests = calloc(2 * (size_t)transport->count, sizeof(MPI_Request));
     if (!requests) MPI_Abort(MPI_COMM_WORLD, EXIT_FAILURE);

@@ -9,6 +9,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/ranks/ranks.h"
+
 enum { NAMES_TO_TRY = 1000 };
 
 hw_status hw_file_failure(const char *path, const char *action, hw_error *error) {
@@ -62,10 +64,22 @@ bool hw_is_standard_output(const char *path) {
            named.st_ino == standard.st_ino;
 }
 
+const char *hw_output_path(const hw_output *output) {
+    if (output->is_stand_in) return NULL;
+    return *output->temporary ? output->temporary : output->name;
+}
+
+static hw_status open_stand_in(hw_output *output, hw_error *error) {
+    output->is_stand_in = true;
+    output->file = fopen("/dev/null", "wb");
+    return output->file ? HW_OK : hw_output_failure(output, error);
+}
+
 hw_status hw_output_open(hw_output *output, const char *path, hw_error *error) {
     *output = (hw_output){0};
     if (!path) return HW_OK;
     snprintf(output->name, sizeof output->name, "%s", path);
+    if (!hw_is_root(hw_all_ranks())) return open_stand_in(output, error);
     struct stat old;
     bool exists = stat(path, &old) == 0;
     /* The shell may have sent it to a file, which is then not ours to replace. */
@@ -84,6 +98,7 @@ hw_status hw_output_create(hw_output *output, const char *path, const char *pref
     *output = (hw_output){0};
     snprintf(output->name, sizeof output->name, "%s", path);
     snprintf(output->target, sizeof output->target, "%s", path);
+    if (!hw_is_root(hw_all_ranks())) return open_stand_in(output, error);
     create_temporary(output, prefix);
     return output->file ? HW_OK : hw_output_failure(output, error);
 }

@@ -16,7 +16,11 @@ typedef struct hw_output {
     char target[HW_PATH_SIZE];    /* with links followed */
     char temporary[HW_PATH_SIZE]; /* empty for a pipe or device, which is written directly */
     FILE *file;
+    bool is_stand_in; /* among MPI ranks only the root writes, and what the others write is discarded */
 } hw_output;
+
+/* The path by which another library can write it; NULL for a stand-in. */
+const char *hw_output_path(const hw_output *output);
 
 /* "-" stands for standard input or output. */
 bool hw_is_dash(const char *path);

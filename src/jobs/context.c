@@ -1,6 +1,7 @@
 #include "jobs/context.h"
 
 #include "api/internal/gravity.h"
+#include "base/ranks/ranks.h"
 #include "base/seconds.h"
 #include "io/text/names.h"
 #include "io/text/units.h"
@@ -18,6 +19,8 @@ void hw_context_begin(hw_context *context, const hw_job *job, hw_report *report)
 }
 
 hw_status hw_context_end(hw_context *context, hw_status status, hw_error *error) {
+    /* The root names the outputs only if every rank has done its part. */
+    if (status == HW_OK) status = hw_ranks_wait(hw_all_ranks(), error);
     status = hw_outputs_close(context->outputs, HW_MOST_OUTPUTS, status, error);
     hw_report *report = context->report;
     if (context->loading.world) {

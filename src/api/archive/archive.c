@@ -3,6 +3,7 @@
 #include <stdio.h>
 
 #include "api/archive/columns.h"
+#include "api/internal/row_merge.h"
 #include "api/world.h"
 #include "base/maths.h"
 #include "particles/rows.h"
@@ -43,37 +44,66 @@ hw_status hw_archive_get_state(const hw_archive *archive, hw_state *state, hw_er
     return HW_OK;
 }
 
-/* Copies a column into the buffer, in the order of adding. */
-static hw_status gather(hw_store *store, hw_kind kind, hw_column_name name, hw_buffer *buffer,
-                        hw_error *error) {
+typedef struct column_writer {
+    const hw_archive *archive;
+    hw_world *world;
+    hw_row_merge merge;
+    hw_buffer values;
+} column_writer;
+
+/* Fills the values with the record's part, in the order of adding, from this rank's *next_row on. */
+static hw_status gather(column_writer *self, hw_kind kind, hw_column_name name, const hw_record *record,
+                        size_t *next_row, hw_error *error) {
+    hw_store *store = &self->world->store;
     const hw_table *table = &store->tables[kind];
-    const hw_place *place;
-    HW_TRY(hw_buffer_reserve(buffer, table->count, HW_COLUMNS[name].size, error));
-    HW_TRY(hw_rows_places(store, &place, error));
-    bool is_wide = HW_COLUMNS[name].size == sizeof(uint64_t);
-    for (size_t i = 0; i < table->count; place++) {
-        if (hw_place_kind(*place) != kind) continue;
-        if (is_wide)
-            ((uint64_t *)buffer->data)[i++] = *HW_AT(uint64_t, table, name, hw_place_slot(*place));
+    const hw_place *places;
+    size_t size = hw_number_size(record->type), row = *next_row;
+    HW_TRY(hw_buffer_reserve(&self->values, record->part, size, error));
+    HW_TRY(hw_row_merge_plan(&self->merge, self->world, (hw_row_selection){.kinds = HW_KIND_BIT(kind)}, row,
+                             record->part, error));
+    HW_TRY(hw_rows_places(store, &places, error));
+    void *values = self->values.data;
+    for (size_t i = 0, own = self->merge.own; i < own; row++) {
+        if (hw_place_kind(places[row]) != kind) continue;
+        uint64_t bits = hw_column_saved_bits(store, table, name, hw_place_slot(places[row]));
+        if (size == sizeof(uint64_t))
+            ((uint64_t *)values)[i++] = bits;
         else
-            ((uint32_t *)buffer->data)[i++] = *HW_AT(uint32_t, table, name, hw_place_slot(*place));
+            ((uint32_t *)values)[i++] = (uint32_t)bits;
+    }
+    *next_row = row;
+    return hw_row_merge_values(&self->merge, values, size, error);
+}
+
+/* A column that is the same for every particle has one value, or none if that is the usual one. */
+static hw_status put_column(column_writer *self, hw_kind kind, hw_column_name name, hw_error *error) {
+    const hw_archive *archive = self->archive;
+    const hw_store *store = &self->world->store;
+    hw_column_survey survey = hw_survey_column(store, HW_KIND_BIT(kind), name);
+    HW_TRY(hw_ranks_status(store->ranks, error));
+    if (!survey.is_saved || (survey.is_constant && survey.bits == HW_SAVED_COLUMNS[name].usual.bits))
+        return HW_OK;
+    hw_record record =
+        column_record(kind, name, survey.is_constant ? 1 : hw_store_total(store, HW_KIND_BIT(kind)));
+    if (name == HW_ROW && hw_store_total(store, HW_ALL_KINDS) > UINT32_MAX) record.type = HW_UINT64;
+    if (survey.is_constant || archive->only_measures) {
+        archive->put(archive->context, &record, &survey.bits);
+        return HW_OK;
+    }
+    size_t most = archive->part_size ? archive->part_size(record.count) : (size_t)record.count, next_row = 0;
+    for (; record.first < record.count; record.first += record.part) {
+        record.part = (size_t)HW_MIN(record.count - record.first, most);
+        HW_TRY(gather(self, kind, name, &record, &next_row, error));
+        archive->put(archive->context, &record, self->values.data);
     }
     return HW_OK;
 }
 
-/* A column that is the same for every particle has one value, or none if that is the usual one. */
-static hw_status put_columns(const hw_archive *archive, hw_store *store, hw_buffer *buffer, hw_error *error) {
+static hw_status put_columns(column_writer *self, hw_error *error) {
     HW_FOR_KINDS(kind, HW_ALL_KINDS) {
-        const hw_table *table = &store->tables[kind];
-        for (hw_column_name name = 0; name < HW_COLUMN_COUNT; name++) {
-            if (!hw_column_is_saved(table, name)) continue;
-            bool is_constant = hw_column_is_constant(table, name);
-            if (is_constant && hw_column_bits(table, name, 0) == HW_SAVED_COLUMNS[name].usual.bits) continue;
-            if (!is_constant && !archive->only_measures) HW_TRY(gather(store, kind, name, buffer, error));
-            hw_record record = column_record(kind, name, is_constant ? 1 : table->count);
-            archive->put(archive->context, &record,
-                         is_constant ? table->columns[name].values.data : buffer->data);
-        }
+        if (hw_store_total(&self->world->store, HW_KIND_BIT(kind)) == 0) continue;
+        for (hw_column_name name = 0; name < HW_COLUMN_COUNT; name++)
+            if (HW_SAVED_COLUMNS[name].name) HW_TRY(put_column(self, kind, name, error));
     }
     return HW_OK;
 }
@@ -99,9 +129,10 @@ hw_status hw_archive_put_world(const hw_archive *archive, hw_world *world, hw_er
     hw_state state = hw_world_state(world);
     hw_archive_put_state(archive, &state, true);
     HW_TRY(hw_archive_put_lists(archive, world, error));
-    hw_buffer buffer = {0};
-    hw_status status = put_columns(archive, &world->store, &buffer, error);
-    hw_buffer_free(&buffer);
+    column_writer writer = {archive, .world = world};
+    hw_status status = put_columns(&writer, error);
+    hw_row_merge_free(&writer.merge);
+    hw_buffer_free(&writer.values);
     return status;
 }
 

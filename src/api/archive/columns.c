@@ -42,6 +42,29 @@ bool hw_column_is_constant(const hw_table *table, hw_column_name name) {
            (!hw_table_stores(table, name) || memcmp(values, values + size, (table->count - 1) * size) == 0);
 }
 
+hw_column_survey hw_survey_column(const hw_store *store, hw_kinds kinds, hw_column_name name) {
+    enum { SAVED, VARIES, HIGHEST, INVERSE_OF_LOWEST, WORDS };
+    uint64_t words[WORDS] = {0};
+    HW_FOR_KINDS(kind, kinds) {
+        const hw_table *table = &store->tables[kind];
+        if (table->count == 0) continue;
+        uint64_t bits = hw_column_saved_bits(store, table, name, 0);
+        words[SAVED] |= hw_column_is_saved(table, name);
+        words[HIGHEST] = HW_MAX(words[HIGHEST], bits);
+        words[INVERSE_OF_LOWEST] = HW_MAX(words[INVERSE_OF_LOWEST], ~bits);
+        if (store->ranks && name == HW_ID_SHIFT)
+            for (size_t slot = 1; slot < table->count; slot++)
+                words[VARIES] |= hw_column_saved_bits(store, table, name, slot) != bits;
+        else
+            words[VARIES] |= !hw_column_is_constant(table, name);
+    }
+    hw_ranks_reduce(store->ranks, words, WORDS, HW_MAXIMUM);
+    if (words[HIGHEST] < ~words[INVERSE_OF_LOWEST])
+        return (hw_column_survey){.is_constant = true, .bits = HW_SAVED_COLUMNS[name].usual.bits};
+    return (hw_column_survey){words[SAVED], !words[VARIES] && words[HIGHEST] == ~words[INVERSE_OF_LOWEST],
+                              words[HIGHEST]};
+}
+
 static hw_status check_particle(const hw_store *store, hw_place place, hw_error *error) {
     hw_particle particle = hw_store_particle(store, place, 1);
     /* Steps can reach speeds that could not be added, so a velocity need only be finite. */

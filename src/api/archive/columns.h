@@ -27,6 +27,25 @@ static inline uint64_t hw_column_bits(const hw_table *table, hw_column_name name
                                                      : *HW_AT(uint32_t, table, name, slot);
 }
 
+/* The same as it is saved: where the store is shared, a row is the global one, and an id's shift is from
+ * that. */
+static inline uint64_t hw_column_saved_bits(const hw_store *store, const hw_table *table, hw_column_name name,
+                                            size_t slot) {
+    uint64_t bits = hw_column_bits(table, name, slot);
+    if (!store->ranks || (name != HW_ROW && name != HW_ID_SHIFT)) return bits;
+    uint64_t shift = *HW_AT(uint64_t, table, HW_ROW_SHIFT, slot);
+    return name == HW_ROW ? bits + shift : bits - shift;
+}
+
+typedef struct hw_column_survey {
+    bool is_saved;    /* for any of the particles */
+    bool is_constant; /* it is shareable, and they have one value in it or there are none */
+    uint64_t bits;    /* that value, or the usual one */
+} hw_column_survey;
+
+/* Collective: of the particles of those kinds on every rank. */
+hw_column_survey hw_survey_column(const hw_store *store, hw_kinds kinds, hw_column_name name);
+
 /* Whether the column is shareable, and every particle of a table that is not empty has the same value. */
 bool hw_column_is_constant(const hw_table *table, hw_column_name name);
 

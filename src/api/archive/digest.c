@@ -31,7 +31,7 @@ uint64_t hw_state_digest(const hw_state *state) {
 }
 
 typedef struct digest_job {
-    const hw_space *space;
+    const hw_store *store;
     hw_unit_scales scales;
     _Atomic uint64_t sum;
 } digest_job;
@@ -46,7 +46,7 @@ static uint64_t rescaled(const digest_job *job, hw_column_name name, uint64_t bi
     double value;
     memcpy(&value, &bits, sizeof value);
     value = value * scale_of(job, name) / scale_of(job, name);
-    if (name != HW_MASS) value = hw_space_wrap(job->space, (int)(name - HW_PRECISE_X), value);
+    if (name != HW_MASS) value = hw_space_wrap(&job->store->space, (int)(name - HW_PRECISE_X), value);
     memcpy(&bits, &value, sizeof bits);
     return bits;
 }
@@ -57,15 +57,17 @@ static void digest_chunk(void *context, hw_chunk chunk, int worker) {
     const hw_table *table = chunk.table;
     uint64_t keys[HW_CHUNK], sum = 0;
     for (size_t i = 0; i < chunk.count; i++)
-        sum += keys[i] = mix(((uint64_t)chunk.kind + 1) << 56 | hw_table_row(table, chunk.first + i));
+        sum += keys[i] = mix(((uint64_t)chunk.kind + 1) << 56 |
+                             hw_column_saved_bits(job->store, table, HW_ROW, chunk.first + i));
     for (hw_column_name name = 0; name < HW_COLUMN_COUNT; name++) {
         const uint64_t usual = HW_SAVED_COLUMNS[name].usual.bits;
         if (name == HW_ROW || !hw_column_is_saved(table, name)) continue;
-        if (!hw_table_stores(table, name) && hw_column_bits(table, name, 0) == usual) continue;
+        if (name != HW_ID_SHIFT && !hw_table_stores(table, name) && hw_column_bits(table, name, 0) == usual)
+            continue;
         const uint64_t salt = mix_name(HW_SAVED_COLUMNS[name].name);
         const bool is_rescaled = scale_of(job, name) != 1;
         for (size_t i = 0; i < chunk.count; i++) {
-            uint64_t bits = hw_column_bits(table, name, chunk.first + i);
+            uint64_t bits = hw_column_saved_bits(job->store, table, name, chunk.first + i);
             if (is_rescaled) bits = rescaled(job, name, bits);
             sum += bits == usual ? 0 : mix((keys[i] ^ salt) + bits);
         }
@@ -75,8 +77,8 @@ static void digest_chunk(void *context, hw_chunk chunk, int worker) {
 
 hw_status hw_particles_digest(hw_world *world, hw_unit_scales scales, uint64_t *digest, hw_error *error) {
     HW_TRY(hw_rows_close_gaps(&world->store, error));
-    digest_job job = {&world->store.space, .scales = scales};
+    digest_job job = {&world->store, .scales = scales};
     hw_store_for_chunks(&world->store, HW_ALL_KINDS, 0, digest_chunk, &job);
-    *digest = job.sum;
-    return HW_OK;
+    *digest = hw_ranks_total(world->store.ranks, job.sum);
+    return hw_ranks_status(world->store.ranks, error);
 }

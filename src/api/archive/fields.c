@@ -27,33 +27,20 @@ hw_field_layout hw_field_layout_of(hw_field field, bool single_velocities) {
     return (hw_field_layout){column->dataset, 1, column->type, column->dataset_type};
 }
 
-static bool all_have(const hw_store *store, hw_kinds kinds, hw_column_name name, uint64_t bits) {
-    HW_FOR_KINDS(kind, kinds) {
-        const hw_table *table = &store->tables[kind];
-        if (table->count > 0 &&
-            (hw_column_bits(table, name, 0) != bits || !hw_column_is_constant(table, name)))
-            return false;
-    }
-    return true;
-}
-
 bool hw_world_field_is_usual(const hw_world *world, hw_kinds kinds, hw_field field) {
-    return field >= HW_FIELD_FIRST_COLUMN &&
-           all_have(&world->store, kinds, column_of(field), HW_SAVED_COLUMNS[column_of(field)].usual.bits);
+    if (field < HW_FIELD_FIRST_COLUMN) return false;
+    hw_column_survey survey = hw_survey_column(&world->store, kinds, column_of(field));
+    return survey.is_constant && survey.bits == HW_SAVED_COLUMNS[column_of(field)].usual.bits;
 }
 
 double hw_world_common_mass(const hw_world *world, hw_kinds kinds) {
-    HW_FOR_KINDS(kind, kinds) {
-        const hw_table *table = &world->store.tables[kind];
-        if (table->count == 0) continue;
-        return all_have(&world->store, kinds, HW_MASS, hw_column_bits(table, HW_MASS, 0))
-                   ? hw_table_mass(table, 0)
-                   : 0;
-    }
-    return 0;
+    hw_column_survey survey = hw_survey_column(&world->store, kinds, HW_MASS);
+    double mass = 0;
+    if (survey.is_saved && survey.is_constant) memcpy(&mass, &survey.bits, sizeof mass);
+    return mass;
 }
 
-size_t hw_world_component_count(const hw_world *world, hw_kinds kinds, hw_component component) {
+uint64_t hw_world_component_count(const hw_world *world, hw_kinds kinds, hw_component component) {
     size_t count = 0;
     HW_FOR_KINDS(kind, kinds) {
         const hw_table *table = &world->store.tables[kind];
@@ -61,7 +48,7 @@ size_t hw_world_component_count(const hw_world *world, hw_kinds kinds, hw_compon
         for (size_t slot = 0; slot < hw_table_values(table, HW_COMPONENT); slot++)
             count += *HW_AT(uint32_t, table, HW_COMPONENT, slot) == component ? each : 0;
     }
-    return count;
+    return hw_ranks_total(world->store.ranks, count);
 }
 
 typedef struct export_job {

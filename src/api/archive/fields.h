@@ -41,6 +41,8 @@ typedef struct hw_field_batch {
     void *values[HW_FIELD_COUNT]; /* NULL for a field that is left out */
 } hw_field_batch;
 
+/* The next three are collective, and are of the particles on every rank. */
+
 /* Whether a field is a column's, and every particle of those kinds has its usual value. */
 bool hw_world_field_is_usual(const hw_world *world, hw_kinds kinds, hw_field field);
 
@@ -48,10 +50,10 @@ bool hw_world_field_is_usual(const hw_world *world, hw_kinds kinds, hw_field fie
 double hw_world_common_mass(const hw_world *world, hw_kinds kinds);
 
 /* How many particles of those kinds belong to the component. */
-size_t hw_world_component_count(const hw_world *world, hw_kinds kinds, hw_component component);
+uint64_t hw_world_component_count(const hw_world *world, hw_kinds kinds, hw_component component);
 
 /* Fills the batch, which must have the fields up to the kind, with the particles of those kinds and its
- * component that come next from *next_row on. There must be enough of them. */
+ * component that come next from *next_row on. There must be enough of them on this rank. */
 hw_status hw_world_export(hw_world *world, hw_kinds kinds, size_t *next_row, const hw_field_batch *batch,
                           hw_error *error);
 

@@ -14,7 +14,9 @@ typedef struct hw_record {
     char name[HW_RECORD_NAME_SIZE];
     hw_number_type type;
     uint64_t count;
-    bool is_value; /* one of HW_SAVED_VALUES, and not a column of particles or events */
+    bool is_value;  /* one of HW_SAVED_VALUES, and not a column of particles or events */
+    uint64_t first; /* with the next, the part of it that is being put */
+    size_t part;    /* 0: all */
 } hw_record;
 
 /* Where records are kept. A writer has `put`, and a reader the other two. */
@@ -26,6 +28,8 @@ typedef struct hw_archive {
     uint64_t (*count)(void *context, const hw_record *record);
     /* Of a record that has that count. */
     hw_status (*get)(void *context, const hw_record *record, void *values, hw_error *error);
+    /* For a writer that takes a long column in parts: how many values each has. */
+    size_t (*part_size)(uint64_t count);
 } hw_archive;
 
 /* Refuses an archive that has another count under the record's name. */

@@ -6,6 +6,9 @@
 #include "api/archive/bytes.h"
 #include "api/internal/memory_need.h"
 #include "api/internal/running.h"
+#include "api/internal/sharing.h"
+#include "api/world.h"
+#include "particles/rows.h"
 
 static const hw_preamble PREAMBLE = {{'H', 'A', 'L', 'O', 'W', 'E', 'L', 'L'}, HW_FORMAT_VERSION};
 
@@ -162,16 +165,39 @@ hw_status hw_world_restore(const void *bytes, size_t size, int threads, hw_world
     return hw_world_keep_if(check_all_were_read(&from, error), world);
 }
 
-hw_status hw_world_copy(hw_world *world, hw_world **copy, hw_error *error) {
-    int threads = hw_workers_count(world->store.workers);
+static hw_status copy_own_particles(hw_world *world, hw_world **copy, hw_error *error) {
     hw_buffer bytes = {0};
     size_t size;
-    *copy = NULL;
-    HW_TRY(hw_world_free_solver_caches(world, error));
     HW_TRY(hw_world_save(world, NULL, 0, &size, error));
     HW_TRY(hw_buffer_reserve(&bytes, size, 1, error));
     hw_status status = hw_world_save(world, bytes.data, size, &size, error);
-    if (status == HW_OK) status = hw_world_restore(bytes.data, size, threads, copy, error);
+    if (status == HW_OK)
+        status = hw_world_restore(bytes.data, size, hw_workers_count(world->store.workers), copy, error);
     hw_buffer_free(&bytes);
     return status;
+}
+
+static hw_status share_copy(hw_world *world, hw_world *copy, hw_error *error) {
+    const hw_place *places;
+    HW_TRY(hw_rows_places(&world->store, &places, error));
+    HW_FOR_KINDS(kind, HW_ALL_KINDS) {
+        hw_table *table = &copy->store.tables[kind];
+        HW_TRY(hw_table_unshare(table, HW_ROW_SHIFT, error));
+        for (size_t slot = 0; slot < table->count; slot++)
+            *HW_AT(uint64_t, table, HW_ROW_SHIFT, slot) =
+                *HW_AT(uint64_t, &world->store.tables[kind], HW_ROW_SHIFT,
+                       hw_place_slot(places[hw_table_row(table, slot)]));
+    }
+    return hw_world_join(copy, world->store.ranks, true, error);
+}
+
+hw_status hw_world_copy(hw_world *world, hw_world **copy, hw_error *error) {
+    hw_ranks *ranks = world->store.ranks;
+    *copy = NULL;
+    HW_TRY(hw_world_free_solver_caches(world, error));
+    /* Each rank copies its own particles as if it were alone. */
+    world->store.ranks = NULL;
+    hw_status status = copy_own_particles(world, copy, error);
+    world->store.ranks = ranks;
+    return status == HW_OK && ranks ? hw_world_keep_if(share_copy(world, *copy, error), copy) : status;
 }

@@ -17,13 +17,16 @@ static double stored_bytes(const hw_store *store) {
 }
 
 hw_status hw_world_footprint(hw_world *world, hw_footprint *job, hw_error *error) {
-    job->particles = (double)hw_world_count(world, HW_ALL_KINDS);
+    /* Particles and meshes are divided evenly among the ranks. */
+    double share = 1.0 / hw_rank_count(world->store.ranks);
+    job->particles = share * (double)hw_store_total(&world->store, HW_ALL_KINDS);
+    job->power_nodes *= share;
     job->stored_bytes = stored_bytes(&world->store);
     job->precise = hw_store_is_precise(&world->store);
     job->tree = job->forces && world->law == HW_EXACT_LAW;
     if (!job->tree) return HW_OK;
     HW_TRY(hw_world_configure_solver(world, error));
-    job->solver_nodes = 1;
+    job->solver_nodes = share;
     for (int axis = 0; axis < hw_world_dimensions(world); axis++)
         job->solver_nodes *= world->solver->info.mesh[axis];
     return HW_OK;
@@ -31,8 +34,8 @@ hw_status hw_world_footprint(hw_world *world, hw_footprint *job, hw_error *error
 
 hw_status hw_world_check_memory(hw_world *world, hw_footprint job, hw_error *error) {
     HW_TRY(hw_world_footprint(world, &job, error));
-    return hw_error_at(error, hw_memory_check(hw_footprint_bytes(job), error), "%.0f particles",
-                       job.particles);
+    return hw_error_at(error, hw_memory_check(hw_footprint_bytes(job), error), "%.0f particles%s",
+                       job.particles, world->store.ranks ? " on each rank" : "");
 }
 
 double hw_world_power_nodes(const hw_world *world, hw_power_def def) {

@@ -165,6 +165,12 @@ int hw_core_count(void) {
     return (int)fmin(allowed_cores(), fmax(ceil(limits.cores), 1));
 }
 
+void hw_share_machine(int processes, double cores) {
+    meet_process_once();
+    limits = (hw_cgroup_limits){.bytes = limits.bytes / processes,
+                                .cores = floor(fmin(limits.cores / processes, cores))};
+}
+
 double hw_memory_size(void) {
 #ifdef __EMSCRIPTEN__
     return (double)INT32_MAX;

@@ -10,6 +10,10 @@
 int hw_core_count(void);
 double hw_memory_size(void);
 
+/* For one of so many processes of a job on this machine, which has that many cores to itself. It lowers the
+ * two above to its share. Call it before any thread starts. Windows has none. */
+void hw_share_machine(int processes, double cores);
+
 /* NULL if the variable is missing or empty. */
 const char *hw_environment_variable(const char *name);
 

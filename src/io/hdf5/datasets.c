@@ -60,11 +60,15 @@ hw_dataset hw_h5_dataset(hw_h5 *h5, const char *group, const char *name) {
     return dataset;
 }
 
+/* The last chunk is stored whole, so even ones waste the least. */
+size_t hw_h5_chunk_rows(uint64_t rows) {
+    size_t chunks = HW_MAX(hw_divide_up(rows, HW_H5_MOST_CHUNK_ROWS), 1);
+    return HW_MAX(hw_divide_up(rows, chunks), FEWEST_CHUNK_ROWS);
+}
+
 hw_dataset hw_h5_add_dataset(hw_h5 *h5, const char *group, const char *name, hw_number_type type,
                              uint64_t rows, uint64_t width) {
-    /* The last chunk is stored whole, so even ones waste the least. */
-    size_t chunks = HW_MAX(hw_divide_up(rows, HW_H5_MOST_CHUNK_ROWS), 1),
-           chunk_rows = HW_MAX(hw_divide_up(rows, chunks), FEWEST_CHUNK_ROWS);
+    size_t chunk_rows = hw_h5_chunk_rows(rows);
     int rank = width > 1 ? 2 : 1;
     char path[HW_H5_PATH_SIZE];
     hw_h5_enter();
@@ -178,7 +182,7 @@ static void transfer_by_chunks(hw_h5 *h5, hw_dataset dataset, row_run run) {
 }
 
 static void transfer(hw_h5 *h5, hw_dataset dataset, row_run run) {
-    if (dataset.id <= 0 || run.rows == 0 || h5->failed) return;
+    if (dataset.id <= 0 || run.rows == 0 || h5->failed || h5->is_stand_in) return;
     hw_h5_enter();
     (dataset.chunk_rows ? transfer_by_chunks : transfer_through_filters)(h5, dataset, run);
     hw_h5_leave();

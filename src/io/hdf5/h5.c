@@ -7,6 +7,8 @@
 
 enum { MOST_ATTRIBUTE_VALUES = 1 << 16, CHUNK_CACHE_BYTES = 64 << 20, CHUNK_CACHE_SLOTS = 4099 };
 
+enum { STAND_IN_BYTES = 1 << 16 };
+
 static hid_t create_file(const char *path, hid_t access) {
     /* The oldest file format in which all metadata has checksums, the indexes of chunks included. */
     H5Pset_libver_bounds(access, H5F_LIBVER_V110, H5F_LIBVER_V110);
@@ -19,12 +21,17 @@ static hid_t create_file(const char *path, hid_t access) {
 }
 
 void hw_h5_open(hw_h5 *h5, const char *path, bool create) {
-    *h5 = (hw_h5){0};
+    *h5 = (hw_h5){.is_stand_in = !path};
     hw_h5_enter();
     hid_t access = H5Pcreate(H5P_FILE_ACCESS);
     H5Pset_fclose_degree(access, H5F_CLOSE_STRONG);
     /* Compressed chunks can be much larger than a batch, and would be unpacked again for each. */
     H5Pset_cache(access, 0, CHUNK_CACHE_SLOTS, CHUNK_CACHE_BYTES, 1);
+    if (!path) {
+        H5Pset_fapl_core(access, STAND_IN_BYTES, false);
+        /* HDF5 would read a file that had the name, and none can have this one. */
+        path = "/dev/null/stand-in";
+    }
     errno = 0;
     h5->file = hw_h5_checked(h5, create ? create_file(path, access) : H5Fopen(path, H5F_ACC_RDONLY, access));
     H5Pclose(access);

@@ -20,9 +20,11 @@ typedef struct hw_h5 {
     int cause;         /* errno at the first failure */
     bool bad_checksum; /* that failure was a chunk that does not match its checksum */
     hw_buffer chunk;   /* one chunk as it is stored */
+    bool is_stand_in;  /* it is in memory, and keeps no rows */
 } hw_h5;
 
-/* hw_h5_close is needed even if these fail. */
+/* hw_h5_close is needed even if these fail. Creating a file with no path gives a stand-in, so that a rank
+ * that writes nothing can make the same calls as the one that does. */
 void hw_h5_open(hw_h5 *h5, const char *path, bool create);
 hw_status hw_h5_open_to_read(hw_h5 *h5, const char *path, hw_error *error);
 void hw_h5_close(hw_h5 *h5);
@@ -68,7 +70,9 @@ hw_status hw_h5_check_stored(const hw_h5 *h5, hw_dataset dataset, hw_error *erro
 /* For a read that failed: an optional filter that no chunk used does no harm. */
 hw_status hw_h5_check_filters(hw_dataset dataset, hw_error *error);
 
-/* Datasets with the same count of rows get the same chunk_rows. */
+size_t hw_h5_chunk_rows(uint64_t rows);
+
+/* Its chunk_rows are hw_h5_chunk_rows(rows). */
 hw_dataset hw_h5_add_dataset(hw_h5 *h5, const char *group, const char *name, hw_number_type type,
                              uint64_t rows, uint64_t width);
 void hw_h5_read(hw_h5 *h5, hw_dataset dataset, uint64_t first, size_t rows, hw_number_type type,

@@ -145,7 +145,7 @@ hw_status hw_write_trees(hw_output *output, hw_tracker_info info, hw_merger_tree
         HW_MAX((size_t)3 * HW_H5_MOST_CHUNK_ROWS, HW_MAX(info.moment_count, trees.tree_count));
     HW_TRY(hw_buffer_reserve(&self.values, most_values, sizeof(hw_tree_value), error));
     choose_scales(&self);
-    hw_h5_open(&self.h5, *output->temporary ? output->temporary : output->name, true);
+    hw_h5_open(&self.h5, hw_output_path(output), true);
     write_header(&self);
     write_parameters(&self);
     write_times(&self);

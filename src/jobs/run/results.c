@@ -4,6 +4,7 @@
 
 #include "api/internal/drawing.h"
 #include "api/internal/gravity.h"
+#include "base/ranks/ranks.h"
 #include "io/notes.h"
 #include "io/results/table_writer.h"
 #include "io/snapshot/own/writer.h"
@@ -47,6 +48,7 @@ static hw_status write_log_so_far(hw_run_state *self, hw_error *error) {
     hw_path earlier;
     bool continues = hw_run_folder_find(&self->folder, HW_RUN_LOG, &earlier);
     hw_energy_log_begin(&self->log, continues ? earlier.text : NULL, hw_world_steps(world));
+    continues = hw_ranks_any(hw_all_ranks(), continues);
     bool has_row = !continues || self->log.baseline->is_set == 0 ||
                    hw_run_is_logged(self, hw_world_steps(world), hw_schedule_is_over(&self->schedule, world));
     return has_row ? hw_run_log_energy(self, error) : HW_OK;
@@ -62,12 +64,12 @@ hw_status hw_run_begin_log(hw_run_state *self, hw_error *error) {
     self->log.file = NULL;
     HW_TRY(publish(self, status, error));
     memcpy(self->log_path.text, self->output.target, sizeof self->log_path.text);
-    self->log.file = fopen(self->log_path.text, "ae");
+    self->log.file = fopen(self->output.is_stand_in ? "/dev/null" : self->log_path.text, "ae");
     return self->log.file ? HW_OK : hw_file_failure(self->log_path.text, "write", error);
 }
 
 static hw_status sync_log(const hw_run_state *self, hw_error *error) {
-    return !self->log.file || hw_sync_file(self->log.file)
+    return !self->log.file || !hw_is_root(hw_all_ranks()) || hw_sync_file(self->log.file)
                ? HW_OK
                : hw_file_failure(self->log_path.text, "write", error);
 }
@@ -78,7 +80,7 @@ static hw_status list_log(hw_run_state *self, hw_error *error) {
 }
 
 static hw_status judge_energy(const hw_run_state *self, hw_error *error) {
-    if (!self->log.file) return HW_OK;
+    if (!self->log.file || !hw_is_root(hw_all_ranks())) return HW_OK;
     self->context.report->has_energy = true;
     self->context.report->energy_error = self->log.error;
     if (!hw_energy_log_is_far_off(&self->log)) return HW_OK;
@@ -134,6 +136,7 @@ static hw_status save_checkpoint_to_stop(hw_run_state *self, hw_error *error) {
 }
 
 hw_status hw_run_check_tracking(hw_run_state *self, hw_status status, hw_error *error) {
+    status = hw_ranks_agree(hw_all_ranks(), status, error);
     if (status == HW_OK) return HW_OK;
     save_checkpoint_to_stop(self, NULL);
     return hw_error_at(error, status, "following the subhalos, which --moments 0 turns off, failed at a = %g",

@@ -2,6 +2,7 @@
 #include <float.h>
 #include <math.h>
 
+#include "base/ranks/ranks.h"
 #include "base/seconds.h"
 #include "io/notes.h"
 #include "io/progress.h"
@@ -24,8 +25,13 @@ static void set_next_checkpoint(hw_run_state *self, double last_cost) {
 static void save_checkpoint_if_due(hw_run_state *self) {
     hw_error error;
     double started = hw_seconds();
-    if (started < self->next_checkpoint) return;
-    if (hw_run_save_snapshot(self, HW_CHECKPOINT, hw_world_now(hw_run_world(self)), &error) != HW_OK)
+    hw_ranks *ranks = hw_all_ranks();
+    /* The ranks' clocks differ, so the root's decides. */
+    if (!hw_ranks_any(ranks, hw_is_root(ranks) && started >= self->next_checkpoint) ||
+        hw_ranks_status(ranks, NULL) != HW_OK)
+        return;
+    hw_status status = hw_run_save_snapshot(self, HW_CHECKPOINT, hw_world_now(hw_run_world(self)), &error);
+    if (hw_ranks_agree(ranks, status, &error) != HW_OK && hw_ranks_status(ranks, NULL) == HW_OK)
         hw_note(self->context.report, "the run went on without a checkpoint: %s", error.message);
     set_next_checkpoint(self, hw_seconds() - started);
 }
@@ -61,7 +67,10 @@ static hw_status follow_schedule(hw_run_state *self, hw_error *error) {
             hw_progress_tell(context->job->progress, "running",
                              step.is_last ? 1 : hw_schedule_progress(&self->schedule, world), NULL);
         if (step.is_last) return hw_run_finish(self, step.to, error);
-        if (told != HW_OK) return hw_run_stop_early(self, error);
+        /* A signal may reach only some of the ranks. */
+        bool is_stopped = hw_ranks_any(hw_all_ranks(), told != HW_OK);
+        HW_TRY(hw_ranks_status(hw_all_ranks(), error));
+        if (is_stopped) return hw_run_stop_early(self, error);
         save_checkpoint_if_due(self);
         HW_TRY(take_step(self, step, error));
     }

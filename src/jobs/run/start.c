@@ -28,6 +28,10 @@ static hw_status refuse_lcdm_options(const hw_lcdm_options *lcdm, hw_error *erro
 
 static hw_status make_universe(hw_context *context, const hw_run_job *run, bool phone, hw_error *error) {
     const hw_job *job = context->job;
+    if (hw_all_ranks())
+        return HW_FAIL(error, HW_UNSUPPORTED,
+                       "only a periodic volume can be shared among MPI ranks, and a game's universe is a "
+                       "sheet; give --preset lcdm, or run it as one process");
     HW_TRY(refuse_lcdm_options(&run->lcdm, error));
     if ((job->sides > 0 && job->physical) || job->units)
         return HW_FAIL(

@@ -23,13 +23,15 @@ hw_status hw_own_read_rows(hw_h5 *h5, hw_dataset dataset, uint64_t first, size_t
 
 static void put_record(void *context, const hw_record *record, const void *values) {
     const hw_record_group *group = context;
-    size_t count = (size_t)record->count;
-    if (record->is_value)
+    size_t count = record->part ? record->part : (size_t)record->count;
+    if (record->is_value) {
         hw_h5_put(group->h5, group->name, record->name, record->type, values, count > 1 ? count : 0);
-    else
-        hw_h5_write(group->h5,
-                    hw_h5_add_dataset(group->h5, group->name, record->name, record->type, count, 1), 0, count,
-                    record->type, values);
+        return;
+    }
+    hw_dataset dataset = record->first == 0 ? hw_h5_add_dataset(group->h5, group->name, record->name,
+                                                                record->type, record->count, 1)
+                                            : hw_h5_dataset(group->h5, group->name, record->name);
+    hw_h5_write(group->h5, dataset, record->first, count, record->type, values);
 }
 
 static uint64_t count_record(void *context, const hw_record *record) {
@@ -57,5 +59,6 @@ static hw_status get_record(void *context, const hw_record *record, void *values
 }
 
 hw_archive hw_group_archive(hw_record_group *group) {
-    return (hw_archive){group, put_record, .count = count_record, .get = get_record};
+    return (hw_archive){group, put_record, .count = count_record, .get = get_record,
+                        .part_size = hw_h5_chunk_rows};
 }

@@ -3,7 +3,9 @@
 #include <errno.h>
 
 #include "api/archive/digest.h"
+#include "api/internal/row_merge.h"
 #include "api/internal/running.h"
+#include "api/internal/sharing.h"
 #include "base/maths.h"
 #include "io/progress.h"
 #include "io/snapshot/own/datasets.h"
@@ -19,10 +21,12 @@ typedef struct writer {
     hw_unit_scales scales;
     hw_batch_space space;
     hw_buffer potentials; /* in the order of adding, if they are wanted */
+    hw_buffer batch_potentials;
+    hw_row_merge merge;
     uint64_t done;
 } writer;
 
-static size_t count_in_type(const writer *self, int type, hw_kinds kinds) {
+static uint64_t count_in_type(const writer *self, int type, hw_kinds kinds) {
     return hw_world_component_count(self->snapshot.shown, kinds & hw_kinds_of_type(type),
                                     hw_gadget_component(type));
 }
@@ -53,14 +57,34 @@ static bool needs_dataset(const writer *self, int type, hw_kinds kinds, hw_field
 }
 
 /* As in GADGET, they include G, and are in the unit of velocity squared. */
-static void write_potentials(writer *self, hw_dataset dataset, uint64_t first, const hw_field_batch *batch) {
-    const uint64_t *rows = batch->values[HW_FIELD_ROW];
-    double *values = batch->values[HW_FIELD_MASS], /* which have been written */
-        factor = hw_space_gravity(&(hw_space){.units = self->info.def.units}) * self->scales.velocity *
-                 self->scales.velocity;
-    for (size_t i = 0; i < batch->count; i++)
-        values[i] = factor * ((const double *)self->potentials.data)[rows[i]];
-    hw_h5_write(&self->h5, dataset, first, batch->count, HW_FLOAT64, values);
+static hw_status collect_potentials(writer *self, const uint64_t *own_rows, size_t count, hw_error *error) {
+    HW_TRY(hw_buffer_reserve(&self->batch_potentials, count, sizeof(double), error));
+    double *values = self->batch_potentials.data,
+           factor = hw_space_gravity(&(hw_space){.units = self->info.def.units}) * self->scales.velocity *
+                    self->scales.velocity;
+    for (size_t i = 0; i < self->merge.own; i++)
+        values[i] = factor * ((const double *)self->potentials.data)[own_rows[i]];
+    return hw_row_merge_values(&self->merge, values, sizeof *values, error);
+}
+
+/* Every rank converts its own share of the batch, and the root gets them all. */
+static hw_status collect_batch(writer *self, hw_kinds kinds, size_t *next_row, hw_field_batch batch,
+                               hw_error *error) {
+    hw_world *world = self->snapshot.shown;
+    size_t count = batch.count;
+    HW_TRY(hw_row_merge_plan(&self->merge, world, (hw_row_selection){kinds, &batch.component}, *next_row,
+                             count, error));
+    batch.count = self->merge.own;
+    HW_TRY(hw_world_export(world, kinds, next_row, &batch, error));
+    if (self->snapshot.potential) HW_TRY(collect_potentials(self, batch.values[HW_FIELD_ROW], count, error));
+    for (hw_field field = 0; field < HW_FIELD_COUNT; field++) {
+        hw_field_layout layout = hw_field_layout_of(field, batch.single_velocities);
+        if (field != HW_FIELD_ROW && batch.values[field])
+            HW_TRY(hw_row_merge_values(&self->merge, batch.values[field],
+                                       layout.width * hw_number_size(layout.type), error));
+    }
+    hw_row_merge_rows(&self->merge, batch.values[HW_FIELD_ROW]);
+    return HW_OK;
 }
 
 static hw_status write_type(writer *self, int type, uint64_t count, hw_error *error) {
@@ -81,17 +105,19 @@ static hw_status write_type(writer *self, int type, uint64_t count, hw_error *er
     hw_dataset potentials = {0};
     if (self->snapshot.potential)
         potentials = hw_h5_add_dataset(&self->h5, HW_GADGET_GROUPS[type], "Potential", HW_FLOAT64, count, 1);
-    size_t next_row = 0, chunk_rows = datasets[HW_FIELD_POSITION].chunk_rows;
-    for (uint64_t first = 0; first < count && !self->h5.failed; first += batch.count) {
+    size_t next_row = 0, chunk_rows = hw_h5_chunk_rows(count);
+    for (uint64_t first = 0; first < count; first += batch.count) {
         HW_TRY(
             hw_batch_space_reserve(&self->space, (size_t)HW_MIN(count - first, chunk_rows), &batch, error));
         for (hw_field field = HW_FIELD_FIRST_COLUMN; field < HW_FIELD_COUNT; field++)
             if (!datasets[field].id) batch.values[field] = NULL;
-        HW_TRY(hw_world_export(self->snapshot.shown, kinds, &next_row, &batch, error));
+        HW_TRY(collect_batch(self, kinds, &next_row, batch, error));
         for (hw_field field = 0; field < HW_FIELD_COUNT; field++)
             hw_h5_write(&self->h5, datasets[field], first, batch.count,
                         hw_field_layout_of(field, batch.single_velocities).type, batch.values[field]);
-        if (self->snapshot.potential) write_potentials(self, potentials, first, &batch);
+        hw_h5_write(&self->h5, potentials, first, batch.count, HW_FLOAT64, self->batch_potentials.data);
+        errno = self->h5.cause;
+        if (self->h5.failed) return hw_output_failure(self->output, error);
         hw_output_hasten(self->output);
         self->done += batch.count;
         HW_TRY(hw_progress_tell(self->snapshot.progress, "writing",
@@ -117,10 +143,14 @@ static hw_status write_shown(writer *self, bool *is_exact, hw_error *error) {
     self->state = hw_world_state(self->snapshot.shown);
     self->info = hw_world_describe(self->snapshot.shown);
     if (self->snapshot.potential) {
-        HW_TRY(hw_buffer_reserve(&self->potentials, self->info.count, sizeof(double), error));
-        HW_TRY(hw_world_potentials(self->snapshot.shown, self->potentials.data, self->info.count, error));
+        /* Finding the forces may move particles between ranks, so that comes before they are counted. */
+        HW_TRY(hw_world_distribute(self->snapshot.shown, error));
+        size_t own = hw_world_own_count(self->snapshot.shown);
+        HW_TRY(hw_buffer_reserve(&self->potentials, own, sizeof(double), error));
+        HW_TRY(hw_world_potentials(self->snapshot.shown, self->potentials.data, own, error));
     }
     hw_type_totals totals = totals_of(self);
+    HW_TRY(hw_ranks_status(hw_world_ranks(self->snapshot.shown), error));
     hw_h5_add_group(&self->h5, HW_OWN_GROUP);
     self->scales = hw_own_header_write(&self->h5, &self->state, &totals);
     hw_h5_put_whole(&self->h5, HW_OWN_GROUP, "FormatVersion", HW_FORMAT_VERSION);
@@ -149,11 +179,13 @@ static hw_status write_file(writer *self, hw_error *error) {
 
 hw_status hw_write_snapshot(hw_output *output, hw_snapshot snapshot, hw_error *error) {
     writer self = {.output = output, .snapshot = snapshot};
-    hw_h5_open(&self.h5, *output->temporary ? output->temporary : output->name, true);
+    hw_h5_open(&self.h5, hw_output_path(output), true);
     hw_status status = write_file(&self, error);
     hw_h5_close(&self.h5);
+    hw_row_merge_free(&self.merge);
     hw_batch_space_free(&self.space);
     hw_buffer_free(&self.potentials);
+    hw_buffer_free(&self.batch_potentials);
     errno = self.h5.cause;
     return status == HW_OK && self.h5.failed ? hw_output_failure(output, error) : status;
 }

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "base/maths.h"
+#include "base/ranks/ranks.h"
 #include "io/notes.h"
 #include "jobs/run/folder/recognise.h"
 
@@ -18,6 +19,10 @@ static hw_manifest_entry *previous_entry(const hw_run_folder *folder, hw_manifes
     const hw_manifest *manifest = &folder->manifest;
     if (manifest->count == 0 || entry == hw_manifest_at(manifest, 0)) return NULL;
     return entry ? entry - 1 : hw_manifest_at(manifest, manifest->count - 1);
+}
+
+static bool keeps_folder(void) {
+    return hw_is_root(hw_all_ranks());
 }
 
 static bool is_named(const hw_manifest_entry *entry, const char *name) {
@@ -66,17 +71,31 @@ static bool locate(const hw_run_folder *folder, hw_manifest_entry *entry, hw_pat
 
 /* ---- Before the run ---- */
 
-hw_status hw_run_folder_open(hw_run_folder *folder, const char *path, int threads, hw_report *report,
-                             hw_error *error) {
-    *folder = (hw_run_folder){path, report, .manifest.folder = path};
+/* A folder without a manifest is from a version that ran on one machine, so the root reads it alone. */
+static hw_status recognise_alone(hw_run_folder *folder, int threads, hw_error *error) {
+    hw_ranks *ranks = hw_all_ranks();
+    if (ranks) hw_set_all_ranks(NULL);
+    hw_status status = hw_recognise_results(&folder->manifest, threads, error);
+    if (ranks) hw_set_all_ranks(ranks);
+    return status;
+}
+
+static hw_status take_folder(hw_run_folder *folder, int threads, hw_error *error) {
     bool has_manifest;
-    HW_TRY(hw_folder_lock_take(&folder->lock, path, error));
+    HW_TRY(hw_folder_lock_take(&folder->lock, folder->path, error));
     HW_TRY(hw_manifest_read(&folder->manifest, &has_manifest, error));
-    if (!has_manifest) HW_TRY(hw_recognise_results(&folder->manifest, threads, error));
+    if (!has_manifest) HW_TRY(recognise_alone(folder, threads, error));
     FOR_ENTRIES(entry, folder) folder->run = HW_MAX(folder->run, entry->run);
     do folder->run++;
     while (exists(staging_folder(folder, folder->run).text));
     return HW_OK;
+}
+
+hw_status hw_run_folder_open(hw_run_folder *folder, const char *path, int threads, hw_report *report,
+                             hw_error *error) {
+    *folder = (hw_run_folder){path, report, .manifest.folder = path};
+    if (keeps_folder()) HW_TRY(take_folder(folder, threads, error));
+    return hw_ranks_wait(hw_all_ranks(), error);
 }
 
 void hw_run_folder_close(hw_run_folder *folder) {
@@ -117,10 +136,12 @@ hw_status hw_run_folder_find_input(hw_run_folder *folder, const char *input, boo
         folder->run = entry->run;
         break;
     }
-    return HW_OK;
+    folder->is_continued = hw_ranks_any(hw_all_ranks(), folder->is_continued);
+    return hw_ranks_broadcast(hw_all_ranks(), &folder->input.end, sizeof folder->input.end, 0, error);
 }
 
 hw_status hw_run_folder_check_name(hw_run_folder *folder, const char *name, hw_error *error) {
+    if (!keeps_folder()) return HW_OK;
     const hw_path paths[] = {hw_path_in(folder->path, name), staged_path(folder, folder->run, name)};
     for (size_t i = 0; i < HW_COUNT_OF(paths); i++) {
         const char *path = paths[i].text;
@@ -286,7 +307,8 @@ static hw_status prepare_to_publish(hw_run_folder *folder, hw_output *output, hw
 }
 
 hw_status hw_run_folder_publish(hw_run_folder *folder, hw_output *output, hw_status status, hw_error *error) {
-    if (status == HW_OK) status = prepare_to_publish(folder, output, error);
+    if (status == HW_OK) status = hw_ranks_wait(hw_all_ranks(), error);
+    if (status == HW_OK && keeps_folder()) status = prepare_to_publish(folder, output, error);
     return hw_outputs_close(output, 1, status, error);
 }
 
@@ -339,6 +361,8 @@ static hw_status remove_replaced(hw_run_folder *folder, hw_error *error) {
 
 hw_status hw_run_folder_finish(hw_run_folder *folder, hw_error *error) {
     hw_path final = hw_path_in(folder->path, HW_FINAL_SNAPSHOT);
+    HW_TRY(hw_ranks_wait(hw_all_ranks(), error));
+    if (!keeps_folder()) return HW_OK;
     HW_TRY(move_into_place(folder, error));
     if (!hw_sync_folder_of(final.text)) return hw_file_failure(final.text, "write", error);
     HW_TRY(remove_replaced(folder, error));
@@ -346,6 +370,7 @@ hw_status hw_run_folder_finish(hw_run_folder *folder, hw_error *error) {
 }
 
 void hw_run_folder_abandon(hw_run_folder *folder) {
+    if (!keeps_folder()) return;
     FOR_ENTRIES(entry, folder) {
         hw_path staged = staged_path(folder, folder->run, entry->name.text);
         if (entry->run == folder->run && hw_manifest_entry_matches(entry, staged.text)) unlink(staged.text);

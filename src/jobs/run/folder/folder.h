@@ -2,7 +2,9 @@
  *
  * - A file is replaced or removed only if the manifest shows that a run wrote it as it stands.
  * - The results that --overwrite replaces stay as they are until the new run has finished. Until then the
- *   new run's wait in a staging folder, halowell-run-N, and only its checkpoint is beside the old ones. */
+ *   new run's wait in a staging folder, halowell-run-N, and only its checkpoint is beside the old ones.
+ *
+ * Among MPI ranks all make these calls, but only the root touches the folder. To the others it is empty. */
 #ifndef HW_JOBS_RUN_FOLDER_FOLDER_H
 #define HW_JOBS_RUN_FOLDER_FOLDER_H
 
