@@ -58,3 +58,9 @@ target_compile_definitions(test_shell PRIVATE PROGRAM_FOLDER="$<TARGET_FILE_DIR:
 target_compile_definitions(test_shell PUBLIC TEST_DATA_FOLDER="${PROJECT_SOURCE_DIR}/tests/data")
 add_dependencies(test_shell halowell)
 halowell_add_tests(test_shell commands files snapshots)
+
+# The same for the program under mpirun.
+add_library(test_ranks INTERFACE)
+target_link_libraries(test_ranks INTERFACE test_shell)
+add_dependencies(test_ranks halowell-mpi)
+halowell_add_tests(test_ranks ranks)
