@@ -82,20 +82,34 @@ static hw_status make_mesh(estimator *self, int across, hw_error *error) {
     return HW_OK;
 }
 
+/* The rows that mirror one in y or z have the same values of k, so it counts their modes too. */
+static int rows_counted_by(const hw_real_mesh *mesh, int y, int z) {
+    if (hw_wave_number(y, mesh->size[1]) < 0 || hw_wave_number(z, mesh->size[2]) < 0) return 0;
+    return (y == 0 ? 1 : 2) * (z == 0 ? 1 : 2);
+}
+
+/* A row is always on one rank, so its modes in one shell can be summed in order, which is quicker. */
 static void sum_row(const estimator *self, int y, int z, shell *shells) {
     const hw_real_mesh *mesh = &self->grid.mesh;
     const hw_complex *row = (const hw_complex *)hw_real_mesh_row(mesh, y, z);
-    double transverse_k2 = self->k2[1][y] + self->k2[2][z],
+    double transverse_k2 = self->k2[1][y] + self->k2[2][z], k = sqrt(transverse_k2),
            window = self->inverse_window[1][y] * self->inverse_window[2][z];
-    for (int x = 0; x < mesh->size[0] / 2; x++) {
-        double k = sqrt(transverse_k2 + self->k2[0][x]), nearest = k + 0.5;
-        if (nearest >= (double)self->bins) break;
-        int bin = (int)nearest, copies = x == 0 ? 1 : 2; /* a real transform stores only one of k and -k */
-        shells[bin].modes += (uint64_t)copies;
-        hw_exact_sum_add(&shells[bin].k, copies * k);
-        hw_exact_sum_add(&shells[bin].power,
-                         copies * window * self->inverse_window[0][x] *
-                             ((double)row[x].re * row[x].re + (double)row[x].im * row[x].im));
+    int rows = rows_counted_by(mesh, y, z);
+    for (int x = 0; x < mesh->size[0] / 2 && k + 0.5 < (double)self->bins;) {
+        double nearest = k + 0.5;
+        int bin = (int)nearest, modes = 0;
+        double k_sum = 0, power = 0;
+        do {
+            int copies = x == 0 ? 1 : 2; /* a real transform stores only one of k and -k */
+            modes += copies;
+            k_sum += copies * k;
+            power += copies * self->inverse_window[0][x] *
+                     ((double)row[x].re * row[x].re + (double)row[x].im * row[x].im);
+            k = sqrt(transverse_k2 + self->k2[0][++x]);
+        } while (x < mesh->size[0] / 2 && k + 0.5 < bin + 1);
+        shells[bin].modes += (uint64_t)(rows * modes);
+        if (rows > 0) hw_exact_sum_add(&shells[bin].k, rows * k_sum);
+        hw_exact_sum_add(&shells[bin].power, window * power);
     }
 }
 

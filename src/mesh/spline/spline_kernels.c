@@ -89,34 +89,41 @@ static void copy_pieces(tile_buffer p, hw_spline_run run, bool outward) {
     }
 }
 
-/* Adds the tile buffer to this rank's pencil, or fills it from there, in runs that do not wrap. */
+/* `count` nodes from `start` on, in runs that do not wrap round the row's `length`. */
+HW_INLINE void exchange_row(float *own, float *row, int start, int count, int length, bool adding) {
+    for (int done = 0, x = start; done < count; x = 0) {
+        int run = HW_MIN(count - done, length - x);
+        if (adding)
+            v_add_run(row + x, own + done, (size_t)run);
+        else
+            for (int i = 0; i < run; i += HW_LANES) v_store(own + done + i, v_load(row + x + i));
+        done += run;
+    }
+}
+
+/* Adds the tile buffer to this rank's pencil, or fills it from there. */
 HW_INLINE void exchange_with_pencil(const tile_buffer *p, const hw_real_mesh *mesh, bool adding) {
-    const hw_pencils pencils = *hw_real_mesh_pencils(mesh);
+    const hw_pencils *pencils = hw_real_mesh_pencils(mesh);
+    const int length = mesh->size[0], start = hw_wrap_cell(p->corner[0], length), count = p->size[0],
+              fetched = p->size[2] > 1 ? HW_MIN(count + HW_MOST_LANES, length - start) : 0;
     const size_t pitch = mesh->pitch;
-    int start[3];
-    for (int axis = 0; axis < 3; axis++) start[axis] = hw_wrap_cell(p->corner[axis], mesh->size[axis]);
-    for (int z = 0, mesh_z = start[2], next_z; z < p->size[2]; z++, mesh_z = next_z) {
-        next_z = mesh_z + 1 == pencils.size[2] ? 0 : mesh_z + 1;
-        if (!hw_pencil_has(&pencils, 2, mesh_z)) continue;
-        float *plane = hw_real_mesh_row(mesh, pencils.first[1], mesh_z),
-              *next = hw_pencil_has(&pencils, 2, next_z) ? hw_real_mesh_row(mesh, pencils.first[1], next_z)
-                                                         : plane;
-        for (int y = 0, mesh_y = start[1]; y < p->size[1];
-             y++, mesh_y = mesh_y + 1 == pencils.size[1] ? 0 : mesh_y + 1) {
-            if (!hw_pencil_has(&pencils, 1, mesh_y)) continue;
-            size_t offset = (size_t)(mesh_y - pencils.first[1]) * pitch;
+    for (int z = 0; z < p->size[2]; z++) {
+        int mesh_z = hw_wrap_cell(p->corner[2] + z, mesh->size[2]);
+        if (!hw_pencil_has(pencils, 2, mesh_z)) continue;
+        /* The same row of the next plane is fetched early, since the processor would not guess it. */
+        size_t ahead =
+            (size_t)start + (hw_pencil_has(pencils, 2, mesh_z + 1) ? pitch * (size_t)pencils->count[1] : 0);
+        for (int y = 0, rows; y < p->size[1]; y += rows) {
+            int mesh_y = hw_wrap_cell(p->corner[1] + y, mesh->size[1]);
+            rows = 1;
+            if (!hw_pencil_has(pencils, 1, mesh_y)) continue;
+            rows = HW_MIN(p->size[1] - y, pencils->first[1] + pencils->count[1] - mesh_y);
             float *own = p->values + (size_t)z * p->stride[2] + (size_t)y * p->stride[1],
-                  *row = plane + offset;
-            /* The same row of the next plane, which the processor would not guess. */
-            for (int x = 0; x < p->size[0] + HW_MOST_LANES && p->size[2] > 1; x += HW_MOST_LANES)
-                __builtin_prefetch(next + offset + HW_MIN(start[0] + x, mesh->size[0]));
-            for (int done = 0, x = start[0]; done < p->size[0]; x = 0) {
-                int run = HW_MIN(p->size[0] - done, mesh->size[0] - x);
-                if (adding)
-                    v_add_run(row + x, own + done, (size_t)run);
-                else
-                    for (int i = 0; i < run; i += HW_LANES) v_store(own + done + i, v_load(row + x + i));
-                done += run;
+                  *first = hw_real_mesh_row(mesh, mesh_y, mesh_z);
+            for (size_t i = 0; i < (size_t)rows; i++) {
+                for (int x = 0; x < fetched; x += HW_MOST_LANES)
+                    __builtin_prefetch(first + i * pitch + ahead + x);
+                exchange_row(own + i * p->stride[1], first + i * pitch, start, count, length, adding);
             }
         }
     }
