@@ -9,9 +9,9 @@ static const double FLOOR_PER_MEDIAN = 0.1;
 
 typedef struct check {
     size_t count;
-    double (*truths)[3];
+    hw_ewald_target *targets;
+    double (*felt)[3], (*truths)[3];
     hw_keyed *ranked;
-    hw_place *places;
 } check;
 
 static double length_of(const double vector[3]) {
@@ -22,20 +22,14 @@ static double ranked_at(const check *sample, double part) {
     return hw_double_of(sample->ranked[(size_t)(part * (double)(sample->count - 1) + 0.5)].key);
 }
 
-static hw_force_error compare(const hw_world *world, const check *sample) {
+static hw_force_error compare(const check *sample) {
     for (size_t i = 0; i < sample->count; i++)
         sample->ranked[i].key = hw_key_of(length_of(sample->truths[i]));
     hw_sort_keyed(sample->ranked, sample->count);
     double floor = FLOOR_PER_MEDIAN * ranked_at(sample, 0.5), squares = 0;
     for (size_t i = 0; i < sample->count; i++) {
-        const hw_table *table = &world->store.tables[hw_place_kind(sample->places[i])];
-        double off[3] = {0}, size = fmax(length_of(sample->truths[i]), floor);
-        size_t slot = hw_place_slot(sample->places[i]), dimensions = (size_t)table->dimensions;
-        for (size_t axis = 0; axis < HW_MIN(dimensions, 3); axis++) {
-            double own =
-                *HW_AT(float, table, HW_AX + axis, slot) * hw_solver_acceleration_unit(world->solver);
-            off[axis] = own - sample->truths[i][axis];
-        }
+        double off[3], size = fmax(length_of(sample->truths[i]), floor);
+        for (int axis = 0; axis < 3; axis++) off[axis] = sample->felt[i][axis] - sample->truths[i][axis];
         double relative = size > 0 ? length_of(off) / size : 0;
         sample->ranked[i].key = hw_key_of(relative);
         squares += relative * relative;
@@ -45,32 +39,50 @@ static hw_force_error compare(const hw_world *world, const check *sample) {
                             ranked_at(sample, 1)};
 }
 
+/* Stratified sampling: one particle from each equal range of rows, at a hashed offset so that a lattice
+ * cannot alias with it. Each is all zero on every rank but its own, so a sum gives it to all. */
+static void draw(const hw_world *world, const hw_place *places, const check *sample) {
+    const hw_store *store = &world->store;
+    const hw_particle_set particles = hw_store_arrays(store, HW_ALL_KINDS);
+    uint64_t total = hw_store_total(store, HW_ALL_KINDS);
+    size_t bytes = sample->count * (sizeof *sample->targets + sizeof *sample->felt);
+    memset(sample->targets, 0, bytes);
+    for (size_t i = 0; i < sample->count; i++) {
+        uint64_t first = total * i / sample->count, end = total * (i + 1) / sample->count;
+        hw_place place;
+        if (!hw_rows_find(store, places, first + (hw_scramble(i + 1) >> 32) % (end - first), &place))
+            continue;
+        sample->targets[i] = hw_ewald_target_at(&particles, world->solver->softening, place);
+        for (int axis = 0; axis < HW_MIN(store->space.dimensions, 3); axis++)
+            sample->felt[i][axis] =
+                hw_set_arrays(&particles, place)->acceleration[axis][hw_place_slot(place)] *
+                hw_solver_acceleration_unit(world->solver);
+    }
+    hw_ranks_reduce(store->ranks, (uint64_t *)sample->targets, bytes / sizeof(uint64_t), HW_SUM);
+}
+
 hw_status hw_world_check_forces(hw_world *world, size_t samples, hw_force_error *found, hw_error *error) {
-    size_t count = hw_store_count(&world->store, HW_ALL_KINDS);
-    check sample = {.count = HW_MIN(samples, count)};
+    check sample = {.count = (size_t)HW_MIN(samples, hw_store_total(&world->store, HW_ALL_KINDS))};
     const hw_place *places;
     *found = (hw_force_error){0};
     HW_TRY(hw_world_need_law(world, HW_EXACT_LAW, "a check against the Ewald sum", error));
+    HW_TRY(hw_stepper_distribute(&world->stepper, false, error));
     HW_TRY(hw_stepper_accelerate_all(&world->stepper, error));
     HW_TRY(hw_rows_places(&world->store, &places, error));
     HW_TRY(hw_buffer_reserve(&world->query, sample.count,
-                             sizeof *sample.truths + 2 * sizeof *sample.ranked + sizeof *sample.places,
+                             sizeof *sample.targets + sizeof *sample.felt + sizeof *sample.truths +
+                                 2 * sizeof *sample.ranked,
                              error));
     if (sample.count == 0) return HW_OK;
-    sample.truths = world->query.data;
+    sample.targets = world->query.data;
+    sample.felt = (double(*)[3])(sample.targets + sample.count);
+    sample.truths = sample.felt + sample.count;
     sample.ranked = (hw_keyed *)(sample.truths + sample.count);
-    sample.places = (hw_place *)(sample.ranked + 2 * sample.count);
-    /* Stratified sampling: one particle from each equal range of rows, at a hashed offset so that a lattice
-     * cannot alias with it. */
-    for (size_t i = 0; i < sample.count; i++) {
-        size_t first = hw_part_start(count, i, sample.count);
-        sample.places[i] = places[first + (size_t)(hw_scramble(i + 1) >> 32) %
-                                              (hw_part_start(count, i + 1, sample.count) - first)];
-    }
+    draw(world, places, &sample);
     hw_particle_set particles = hw_store_arrays(&world->store, HW_ALL_KINDS);
     HW_TRY(hw_ewald_accelerations(&world->store.space, world->store.workers, &particles,
-                                  world->solver->softening, sample.places, sample.count, sample.truths,
+                                  world->solver->softening, sample.targets, sample.count, sample.truths,
                                   error));
-    *found = compare(world, &sample);
+    *found = compare(&sample);
     return HW_OK;
 }

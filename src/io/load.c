@@ -22,6 +22,11 @@ bool hw_is_snapshot(const char *path) {
 
 static hw_status read_table(hw_loading *loading, hw_error *error) {
     const hw_job *job = loading->job;
+    if (loading->ranks &&
+        (hw_is_dash(job->input) || (hw_file_size(job->input) == 0 && access(job->input, R_OK) == 0)))
+        return HW_FAIL(
+            error, HW_UNSUPPORTED,
+            "every MPI rank must read it, so it must be a file with particles in it, and not a pipe");
     FILE *file = hw_is_dash(job->input) ? fdopen(dup(STDIN_FILENO), "rb") : fopen(job->input, "rb");
     if (!file) return HW_FAIL(error, HW_IO_FAILED, "cannot read: %s", strerror(errno));
     hw_status status =
@@ -42,6 +47,7 @@ static hw_status read_any(hw_loading *loading, hw_saved_run *saved, bool *resume
     if (loading->job->columns)
         return HW_FAIL(error, HW_BAD_USAGE, "--columns is for tables, and this is a snapshot");
     if (!calls) {
+        loading->ranks = NULL;
         HW_TRY(hw_saved_world_read(loading, path, error));
         /* Any other world needs no more than a snapshot's particles do to start a run. */
         *resumed = saved && hw_world_is_universe(loading->world);
@@ -56,8 +62,11 @@ hw_status hw_load_run(hw_loading *loading, hw_saved_run *saved, bool *resumed, h
     const char *input = loading->job->input;
     *resumed = false;
     if (!input) return HW_FAIL(error, HW_BAD_USAGE, "give a FILE to read");
+    hw_ranks *ranks = loading->ranks = loading->alone ? NULL : hw_all_ranks();
     hw_status status = read_any(loading, saved, resumed, error);
-    if (status == HW_OK && !loading->bodies) status = hw_world_divide(loading->world, hw_all_ranks(), error);
+    /* A saved world is one string of bytes, which one process wrote. Each rank restores it, and keeps its
+     * part. */
+    if (status == HW_OK && !loading->ranks) status = hw_world_divide(loading->world, ranks, error);
     return hw_error_at(error, status, "%s", hw_is_dash(input) ? "standard input" : input);
 }
 

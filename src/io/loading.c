@@ -1,6 +1,7 @@
 #include "io/loading.h"
 
 #include "api/internal/importing.h"
+#include "api/internal/sharing.h"
 #include "integrate/background.h"
 #include "io/notes.h"
 #include "io/text/units.h"
@@ -98,6 +99,42 @@ hw_status hw_loading_begin(hw_loading *loading, hw_world_def stated, hw_clock cl
     HW_TRY(hw_world_create(&def, &loading->world, error));
     hw_world_set_stated_clock(loading->world, clock);
     return HW_OK;
+}
+
+hw_row_block hw_loading_block(const hw_loading *loading, uint64_t rows) {
+    int rank = hw_rank(loading->ranks), count = hw_rank_count(loading->ranks);
+    return (hw_row_block){hw_block_start(rows, rank, count), hw_block_start(rows, rank + 1, count)};
+}
+
+hw_row_block hw_block_within(hw_row_block block, uint64_t start, uint64_t count) {
+    return (hw_row_block){HW_MIN(HW_MAX(block.first, start) - start, count),
+                          HW_MIN(HW_MAX(block.end, start) - start, count)};
+}
+
+hw_status hw_loading_check_count(const hw_loading *loading, uint64_t count, hw_error *error) {
+    hw_status status = hw_world_check_count(hw_block_start(count, 1, hw_rank_count(loading->ranks)), error);
+    return loading->ranks ? hw_error_at(error, status, "on each of %d ranks", hw_rank_count(loading->ranks))
+                          : status;
+}
+
+static void join_bounds(hw_input_bounds *bounds, hw_ranks *ranks) {
+    double extremes[2][3];
+    for (int axis = 0; axis < 3; axis++) {
+        extremes[0][axis] = bounds->count > 0 ? -bounds->low[axis] : -INFINITY;
+        extremes[1][axis] = bounds->count > 0 ? bounds->high[axis] : -INFINITY;
+    }
+    hw_ranks_maxima(ranks, extremes[0], sizeof extremes / sizeof(double));
+    bounds->count = hw_ranks_total(ranks, bounds->count);
+    for (int axis = 0; axis < 3 && bounds->count > 0; axis++) {
+        bounds->low[axis] = -extremes[0][axis];
+        bounds->high[axis] = extremes[1][axis];
+    }
+}
+
+hw_status hw_loading_join(hw_loading *loading, uint64_t *keys, hw_error *error) {
+    join_bounds(&loading->bounds, loading->ranks);
+    return keys ? hw_world_join_in_order(loading->world, loading->ranks, keys, error)
+                : hw_world_join(loading->world, loading->ranks, false, error);
 }
 
 hw_status hw_suggest_wrap(hw_status status, const char *remedy, hw_error *error) {

@@ -4,6 +4,7 @@
 
 #include "api/internal/properties.h"
 #include "base/maths.h"
+#include "base/ranks/ranks.h"
 #include "integrate/clock.h"
 #include "io/snapshot/series.h"
 #include "particles/edit/box_fit.h"
@@ -24,7 +25,9 @@ typedef struct hw_loading {
     bool only_analyses;   /* so a box needs no precise positions */
     hw_intent intent;
     const struct hw_loading *bodies; /* for a table of wells: those whose units it is converted to */
+    bool alone;                      /* this rank reads it all, without the others */
 
+    hw_ranks *ranks; /* that each read a part */
     hw_world *world; /* the caller destroys it, whether or not the reading succeeds */
     hw_series series;
     const char *format;
@@ -51,6 +54,23 @@ void hw_override_background(const hw_job *job, hw_cosmology *cosmology);
 /* Makes the world from what the file says, whose size may be all 0, and what the job overrides. */
 hw_status hw_loading_begin(hw_loading *loading, hw_world_def stated, hw_clock clock, int dimensions,
                            hw_error *error);
+
+/* This rank's part of that many rows. */
+typedef struct hw_row_block {
+    uint64_t first, end;
+} hw_row_block;
+
+hw_row_block hw_loading_block(const hw_loading *loading, uint64_t rows);
+
+/* The part of a block that lies in `count` rows from `start` on, counted from there. */
+hw_row_block hw_block_within(hw_row_block block, uint64_t start, uint64_t count);
+
+/* Refuses a total of particles of which a rank could not hold its part. */
+hw_status hw_loading_check_count(const hw_loading *loading, uint64_t count, hw_error *error);
+
+/* Collective: once each rank has read its part, joins their worlds and bounds. The keys are as for
+ * hw_world_join_in_order, or NULL if the parts follow each other. */
+hw_status hw_loading_join(hw_loading *loading, uint64_t *keys, hw_error *error);
 
 /* Once the particles are in: refuses a physical box that their bounds contradict, unless the job wraps. A job
  * that only describes the file, and gave no box, gets a note instead. */

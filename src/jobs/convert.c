@@ -1,4 +1,5 @@
 #include "api/internal/running.h"
+#include "base/ranks/ranks.h"
 #include "io/results/table_writer.h"
 #include "io/saved_world.h"
 #include "io/snapshot/own/writer.h"
@@ -45,6 +46,10 @@ static hw_status convert(hw_context *context, const char *path, hw_error *error)
     if (job->thinning_seed && job->thin == 0)
         return HW_FAIL(error, HW_BAD_USAGE,
                        "--seed chooses the particles that --thin keeps; give --thin N too");
+    if (hw_all_ranks() && (job->thin > 0 || format == SAVED_WORLD))
+        return HW_FAIL(error, HW_UNSUPPORTED,
+                       "%s needs all the particles in one process, so run it without MPI ranks",
+                       job->thin > 0 ? "--thin" : "a saved world");
     HW_TRY(hw_context_open(context, 0, path, error));
     HW_TRY(hw_context_load(context, error));
     if (job->thin > 0) HW_TRY(thin(context, error));

@@ -1,3 +1,4 @@
+#include "api/internal/sharing.h"
 #include "io/results/table_writer.h"
 #include "jobs/context.h"
 
@@ -15,16 +16,17 @@ static hw_status find_forces(hw_context *context, const hw_forces_job *forces, h
     HW_TRY(hw_context_set_gravity(context, forces->gravity, error));
     if (forces->check && hw_world_law(world) != HW_EXACT_LAW)
         return HW_FAIL(error, HW_BAD_USAGE, "--check applies only under --law exact");
-    double result_bytes = (double)info.count * info.dimensions * sizeof(double);
+    double result_bytes = (double)hw_world_own_count(world) * info.dimensions * sizeof(double);
     HW_TRY(hw_context_check_memory(context, (hw_footprint){.result_bytes = result_bytes, .forces = true},
                                    error));
+    HW_TRY(hw_error_at(error, hw_world_distribute(world, error), "%s", context->job->input));
+    size_t count = hw_world_own_count(world);
     bool potential = context->job->potential;
-    HW_TRY(hw_buffer_reserve(results, info.count, (size_t)(info.dimensions + potential) * sizeof(double),
-                             error));
+    HW_TRY(hw_buffer_reserve(results, count, (size_t)(info.dimensions + potential) * sizeof(double), error));
     double *accelerations = results->data,
-           *potentials = potential ? accelerations + info.count * (size_t)info.dimensions : NULL;
-    hw_status status = potential ? hw_world_potentials(world, potentials, info.count, error) : HW_OK;
-    if (status == HW_OK) status = hw_world_accelerations(world, accelerations, info.count, error);
+           *potentials = potential ? accelerations + count * (size_t)info.dimensions : NULL;
+    hw_status status = potential ? hw_world_potentials(world, potentials, count, error) : HW_OK;
+    if (status == HW_OK) status = hw_world_accelerations(world, accelerations, count, error);
     HW_TRY(hw_error_at(error, hw_context_pause(context, status), "%s", context->job->input));
     if (forces->check) HW_TRY(hw_world_check_forces(world, CHECKED, &context->report->check, error));
     return hw_write_accelerations(context->outputs, world, (hw_force_columns){accelerations, potentials},

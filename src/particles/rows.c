@@ -86,3 +86,22 @@ hw_status hw_rows_places(hw_store *store, const hw_place **places, hw_error *err
                                hw_place_slot((*places)[row])) == row);
     return HW_OK;
 }
+
+size_t hw_rows_before(const hw_store *store, const hw_place *places, uint64_t global_row) {
+    size_t low = 0, high = store->next_row;
+    while (low < high) {
+        size_t middle = low + (high - low) / 2;
+        if (hw_global_row_at(store, places[middle]) < global_row)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+bool hw_rows_find(const hw_store *store, const hw_place *places, uint64_t global_row, hw_place *place) {
+    size_t row = hw_rows_before(store, places, global_row);
+    if (row == store->next_row) return false;
+    *place = places[row];
+    return hw_global_row_at(store, *place) == global_row;
+}

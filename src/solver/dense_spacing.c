@@ -1,6 +1,7 @@
 #include "solver/dense_spacing.h"
 
 #include "base/maths.h"
+#include "base/ranks/ranks.h"
 #include "base/sort.h"
 #include "particles/tree/frame.h"
 
@@ -17,7 +18,7 @@ static const double DENSEST_PART = 0.05, CLUMP_PART = 0.012, CLUMP_CONTRAST = 2.
 typedef struct sample {
     double members[SAMPLE_ROOM][3], probes[PROBE_ROOM][3];
     double side[3], unit[3];
-    size_t member_count, probe_count;
+    uint64_t member_count, probe_count;
 } sample;
 
 static void copy_position(const hw_space *space, const hw_particle_arrays *arrays, size_t slot,
@@ -27,26 +28,44 @@ static void copy_position(const hw_space *space, const hw_particle_arrays *array
         to[axis] = arrays->precise[0] ? arrays->precise[axis][slot] : arrays->position[axis][slot];
 }
 
-static void draw_sample(const hw_space *space, const hw_particle_set *particles, size_t massive,
+/* Puts every rank's positions one after another, and returns how many there are, or would be with room. */
+static uint64_t pool(hw_ranks *ranks, double (*positions)[3], uint64_t own, uint64_t room) {
+    uint64_t total = hw_ranks_total(ranks, own), first = hw_ranks_total_before(ranks, own);
+    if (total > room || first + own > total) return total;
+    memmove(positions + first, positions, (size_t)own * sizeof *positions);
+    memset(positions, 0, (size_t)first * sizeof *positions);
+    memset(positions + first + own, 0, (size_t)(total - first - own) * sizeof *positions);
+    hw_ranks_reduce(ranks, (uint64_t *)positions, 3 * (size_t)total, HW_SUM);
+    return total;
+}
+
+/* The 32-bit hashes under this pick about `wanted` of the particles. */
+static uint64_t hash_limit(uint64_t wanted, uint64_t massive) {
+    return ((wanted << 32) + massive - 1) / massive;
+}
+
+/* Returns false if the sample is far from its expected size. */
+static bool draw_sample(const hw_space *space, const hw_particle_set *particles, uint64_t massive, bool by_id,
                         sample *drawn) {
-    drawn->member_count = drawn->probe_count = 0;
-    bool precise = hw_set_is_precise(particles);
-    for (int axis = 0; axis < 3; axis++) {
-        drawn->side[axis] = space->open ? INFINITY : precise ? space->size[axis] : 0x1p32;
-        drawn->unit[axis] = precise ? 1 : space->step[axis];
-    }
+    const uint64_t member_limit = hash_limit(SAMPLE, massive), probe_limit = hash_limit(PROBES, massive);
+    uint64_t members = 0, probes = 0;
     HW_FOR_KINDS(kind, HW_ALL_KINDS) {
         const hw_particle_arrays *arrays = &particles->of[kind];
         for (size_t slot = 0; slot < arrays->count; slot++) {
-            uint64_t id = HW_VALUE_AT(arrays->id_shift, slot) + arrays->row[slot];
-            uint64_t rank = (hw_scramble(hw_scramble(id + 1) ^ id) >> 32) * massive >> 32;
-            if (rank >= SAMPLE || !(HW_VALUE_AT(arrays->mass, slot) > 0)) continue;
-            if (drawn->member_count < SAMPLE_ROOM)
-                copy_position(space, arrays, slot, drawn->members[drawn->member_count++]);
-            if (rank < PROBES && drawn->probe_count < PROBE_ROOM)
-                copy_position(space, arrays, slot, drawn->probes[drawn->probe_count++]);
+            uint64_t key =
+                (by_id ? HW_VALUE_AT(arrays->id_shift, slot) : HW_VALUE_AT(arrays->row_shift, slot)) +
+                arrays->row[slot];
+            uint64_t hash = hw_scramble(hw_scramble(key + 1) ^ key) >> 32;
+            if (hash >= member_limit || !(HW_VALUE_AT(arrays->mass, slot) > 0)) continue;
+            if (members++ < SAMPLE_ROOM) copy_position(space, arrays, slot, drawn->members[members - 1]);
+            if (hash < probe_limit && probes++ < PROBE_ROOM)
+                copy_position(space, arrays, slot, drawn->probes[probes - 1]);
         }
     }
+    drawn->member_count = pool(particles->ranks, drawn->members, members, SAMPLE_ROOM);
+    drawn->probe_count = pool(particles->ranks, drawn->probes, probes, PROBE_ROOM);
+    return drawn->member_count <= SAMPLE_ROOM && drawn->probe_count <= PROBE_ROOM &&
+           2 * drawn->probe_count > HW_MIN(massive, PROBES);
 }
 
 /* The squared distance to the last of the probe's nearest neighbours, of those that are not on its own point.
@@ -69,14 +88,21 @@ static double neighbour_distance2(const sample *drawn, const double probe[3]) {
     return nearest[NEIGHBOURS - 1];
 }
 
-double hw_dense_spacing(const hw_space *space, const hw_particle_set *particles, size_t massive) {
+double hw_dense_spacing(const hw_space *space, const hw_particle_set *particles, uint64_t massive) {
     sample drawn;
     hw_keyed ranked[2 * PROBE_ROOM];
-    draw_sample(space, particles, massive, &drawn);
-    if (drawn.probe_count == 0) return 0;
+    bool precise = hw_set_is_precise(particles);
+    for (int axis = 0; axis < 3; axis++) {
+        drawn.side[axis] = space->open ? INFINITY : precise ? space->size[axis] : 0x1p32;
+        drawn.unit[axis] = precise ? 1 : space->step[axis];
+    }
+    /* Where a file gives many particles one id, their rows serve instead. */
+    if (!draw_sample(space, particles, massive, true, &drawn) &&
+        !draw_sample(space, particles, massive, false, &drawn))
+        return 0;
     for (size_t i = 0; i < drawn.probe_count; i++)
         ranked[i] = (hw_keyed){.key = hw_key_of(neighbour_distance2(&drawn, drawn.probes[i]))};
-    hw_sort_keyed(ranked, drawn.probe_count);
+    hw_sort_keyed(ranked, (size_t)drawn.probe_count);
     double probes = (double)drawn.probe_count;
     double radius = fmin(sqrt(hw_double_of(ranked[(size_t)(DENSEST_PART * probes)].key)),
                          CLUMP_CONTRAST * sqrt(hw_double_of(ranked[(size_t)(CLUMP_PART * probes)].key)));

@@ -6,7 +6,7 @@
 
 /* The local spacing that a twentieth of the particles with mass, of which there are `massive`, are under, or
  * 0 if they are all on a few points. The sample is drawn by id, so neither the box, the particles' order nor
- * a few strays change the result. */
-double hw_dense_spacing(const hw_space *space, const hw_particle_set *particles, size_t massive);
+ * a few strays change the result. It is collective. */
+double hw_dense_spacing(const hw_space *space, const hw_particle_set *particles, uint64_t massive);
 
 #endif

@@ -7,6 +7,7 @@
 #include <string.h>
 
 #include "base/maths.h"
+#include "base/ranks/exact_sum.h"
 #include "solver/solver.h"
 
 /* Both sums stop where their Gaussians have fallen to exp(-TRUNCATION^2), a part in 10^7. */
@@ -22,16 +23,28 @@ typedef struct summing {
     size_t row_length, rows;
     double complex *density; /* for y and z of either sign, and x from 0 */
     double complex *phases;  /* for each worker */
-    const hw_place *places;
+    double rounder; /* adding and taking away this rounds a mass so coarsely that sums of masses are exact */
+    const hw_ewald_target *targets;
+    hw_exact_sum (*real_space_sums)[3];
     double (*accelerations)[3];
 } summing;
 
-static double softening_of(const summing *job, const hw_particle_arrays *arrays, size_t slot) {
-    double softening = HW_VALUE_AT(arrays->softening, slot);
-    return HW_SPLINE_RADIUS *
-           (softening < 0
-                ? hw_default_softening_for(job->default_softening, (hw_kind)(arrays - job->particles->of))
-                : softening);
+static double softening_of(const hw_particle_set *particles, hw_default_softening fallback, hw_kind kind,
+                           size_t slot) {
+    double softening = HW_VALUE_AT(particles->of[kind].softening, slot);
+    return softening < 0 ? hw_default_softening_for(fallback, kind) : softening;
+}
+
+hw_ewald_target hw_ewald_target_at(const hw_particle_set *particles, hw_default_softening default_softening,
+                                   hw_place place) {
+    const hw_particle_arrays *arrays = hw_set_arrays(particles, place);
+    size_t slot = hw_place_slot(place);
+    hw_ewald_target target = {.softening =
+                                  softening_of(particles, default_softening, hw_place_kind(place), slot),
+                              hw_arrays_point(arrays, slot)};
+    for (int axis = 0; axis < 3 && arrays->precise[axis]; axis++)
+        target.precise[axis] = arrays->precise[axis][slot];
+    return target;
 }
 
 /* The part of a softened mass that lies within q of its spline's radius. */
@@ -64,15 +77,26 @@ static void add_images(const summing *job, double mass, double softening, double
     }
 }
 
-static void add_real_space_sum(const summing *job, hw_place target, double *acceleration) {
-    double own_softening = softening_of(job, hw_set_arrays(job->particles, target), hw_place_slot(target));
+static void sum_real_space(void *context, size_t i, int worker) {
+    (void)worker;
+    const summing *job = context;
+    const hw_ewald_target *target = &job->targets[i];
     HW_FOR_KINDS(kind, HW_ALL_KINDS) {
         const hw_particle_arrays *arrays = &job->particles->of[kind];
+        /* The target stands as the first kind of a set, and the sources as the second. */
+        hw_particle_set pair = {.of[1] = *arrays};
+        for (int axis = 0; axis < 3; axis++) {
+            pair.of[0].position[axis] = &target->point.at[axis];
+            pair.of[0].precise[axis] = arrays->precise[axis] ? &target->precise[axis] : NULL;
+        }
         for (size_t slot = 0; slot < arrays->count; slot++) {
-            double apart[3], softening = softening_of(job, arrays, slot);
-            hw_set_separation(job->particles, job->space, target, hw_place_of(kind, slot), apart);
-            add_images(job, HW_VALUE_AT(arrays->mass, slot), HW_MAX(own_softening, softening), apart, 0, 0,
-                       acceleration);
+            double apart[3], pull[3] = {0},
+                             softening = softening_of(job->particles, job->default_softening, kind, slot);
+            hw_set_separation(&pair, job->space, hw_place_of(0, 0), hw_place_of(1, slot), apart);
+            add_images(job, HW_VALUE_AT(arrays->mass, slot),
+                       HW_SPLINE_RADIUS * HW_MAX(target->softening, softening), apart, 0, 0, pull);
+            for (int axis = 0; axis < 3; axis++)
+                if (pull[axis] != 0) hw_exact_sum_add(&job->real_space_sums[i][axis], pull[axis]);
         }
     }
 }
@@ -95,6 +119,7 @@ static double complex times(double complex a, double complex b) {
 /* One task takes all the waves that have one z. */
 static void sum_density(void *context, size_t plane, int worker) {
     const summing *job = context;
+    const double complex rounder = __builtin_complex(job->rounder, job->rounder);
     size_t across = 2 * (size_t)job->most[1] + 1;
     double complex *density = job->density + plane * across * job->row_length,
                    *along = job->phases + (size_t)worker * job->row_length;
@@ -110,7 +135,7 @@ static void sum_density(void *context, size_t plane, int worker) {
             for (size_t x = 1; x < job->row_length; x++) along[x] = times(along[x - 1], per_x);
             for (size_t y = 0; y < across; y++, factor = times(factor, per_y))
                 for (size_t x = 0; x < job->row_length; x++)
-                    density[y * job->row_length + x] += times(factor, along[x]);
+                    density[y * job->row_length + x] += times(factor, along[x]) + rounder - rounder;
         }
     }
 }
@@ -137,45 +162,68 @@ static void add_fourier_sum(const summing *job, hw_point target, double *acceler
     }
 }
 
-static void accelerate_one(void *context, size_t i, int worker) {
+static void sum_fourier(void *context, size_t i, int worker) {
     (void)worker;
     const summing *job = context;
-    const hw_particle_arrays *arrays = &job->particles->of[hw_place_kind(job->places[i])];
-    double acceleration[3] = {0};
-    add_real_space_sum(job, job->places[i], acceleration);
-    if (!job->space->open)
-        add_fourier_sum(job, hw_arrays_point(arrays, hw_place_slot(job->places[i])), acceleration);
-    memcpy(job->accelerations[i], acceleration, sizeof acceleration);
+    add_fourier_sum(job, job->targets[i].point, job->accelerations[i]);
+}
+
+/* The densities are whole multiples of the rounder's last bit, so the ranks add them as integers. */
+static void total_density(const summing *job) {
+    double *values = (double *)job->density, quantum = ldexp(1, ilogb(job->rounder) - 52);
+    size_t count = 2 * job->rows * job->row_length;
+    for (size_t i = 0; i < count; i++)
+        memcpy(&values[i], &(int64_t){(int64_t)(values[i] / quantum)}, sizeof *values);
+    hw_ranks_reduce(job->particles->ranks, (uint64_t *)values, count, HW_SUM);
+    for (size_t i = 0; i < count; i++) {
+        int64_t quanta;
+        memcpy(&quanta, &values[i], sizeof quanta);
+        values[i] = (double)quanta * quantum;
+    }
+}
+
+static hw_status add_fourier_sums(summing *job, hw_workers *workers, size_t count, hw_error *error) {
+    for (int axis = 0; axis < 3; axis++)
+        job->most[axis] = (int)(TRUNCATION * job->alpha * job->space->size[axis] / M_PI);
+    job->row_length = (size_t)job->most[0] + 1;
+    job->rows = (2 * (size_t)job->most[1] + 1) * (2 * (size_t)job->most[2] + 1);
+    double total = hw_set_mass_bounds(job->particles, HW_ALL_KINDS).total;
+    job->rounder = ldexp(1.5, ilogb(fmax(total, 0x1p-900)) + 2);
+    hw_buffer work = {0};
+    HW_TRY(hw_buffer_reserve(&work,
+                             ((uint64_t)job->rows + (uint64_t)hw_workers_count(workers)) * job->row_length,
+                             sizeof(double complex), error));
+    job->density = memset(work.data, 0, job->rows * job->row_length * sizeof(double complex));
+    job->phases = job->density + job->rows * job->row_length;
+    hw_parallel_for(workers, 2 * (size_t)job->most[2] + 1, sum_density, job);
+    total_density(job);
+    hw_parallel_for(workers, count, sum_fourier, job);
+    hw_buffer_free(&work);
+    return HW_OK;
 }
 
 hw_status hw_ewald_accelerations(const hw_space *space, hw_workers *workers, const hw_particle_set *particles,
-                                 hw_default_softening default_softening, const hw_place *places, size_t count,
-                                 double (*accelerations)[3], hw_error *error) {
-    summing job = {space, particles, default_softening, .places = places, .accelerations = accelerations};
-    /* With an alpha of 0 the real-space sum is the plain one. */
-    if (space->open) {
-        hw_parallel_for(workers, count, accelerate_one, &job);
-        return HW_OK;
+                                 hw_default_softening default_softening, const hw_ewald_target *targets,
+                                 size_t count, double (*accelerations)[3], hw_error *error) {
+    summing job = {space, particles, default_softening, .targets = targets, .accelerations = accelerations};
+    /* In the open alpha stays 0, and the real-space sum is the plain one. */
+    if (!space->open) {
+        /* Half the side of a cube of the same volume keeps the count of waves the same for any shape. */
+        double cutoff = 0.5;
+        for (int axis = 0; axis < HW_MIN(space->dimensions, 3); axis++)
+            cutoff *= pow(space->size[axis], 1.0 / space->dimensions);
+        job.alpha = TRUNCATION / cutoff;
+        for (int axis = 0; axis < HW_MIN(space->dimensions, 3); axis++)
+            job.images[axis] = (int)(cutoff / space->size[axis] + 0.499);
     }
-    /* Half the side of a cube of the same volume keeps the count of waves the same for any shape. */
-    double cutoff = 0.5;
-    for (int axis = 0; axis < HW_MIN(space->dimensions, 3); axis++)
-        cutoff *= pow(space->size[axis], 1.0 / space->dimensions);
-    job.alpha = TRUNCATION / cutoff;
-    for (int axis = 0; axis < 3; axis++)
-        job.most[axis] = (int)(TRUNCATION * job.alpha * space->size[axis] / M_PI);
-    for (int axis = 0; axis < HW_MIN(space->dimensions, 3); axis++)
-        job.images[axis] = (int)(cutoff / space->size[axis] + 0.499);
-    job.row_length = (size_t)job.most[0] + 1;
-    job.rows = (2 * (size_t)job.most[1] + 1) * (2 * (size_t)job.most[2] + 1);
-    hw_buffer work = {0};
-    HW_TRY(hw_buffer_reserve(&work,
-                             ((uint64_t)job.rows + (uint64_t)hw_workers_count(workers)) * job.row_length,
-                             sizeof(double complex), error));
-    job.density = memset(work.data, 0, job.rows * job.row_length * sizeof(double complex));
-    job.phases = job.density + job.rows * job.row_length;
-    hw_parallel_for(workers, 2 * (size_t)job.most[2] + 1, sum_density, &job);
-    hw_parallel_for(workers, count, accelerate_one, &job);
-    hw_buffer_free(&work);
-    return HW_OK;
+    hw_buffer sums = {0};
+    HW_TRY(hw_buffer_reserve(&sums, count, sizeof *job.real_space_sums, error));
+    job.real_space_sums = memset(sums.data, 0, count * sizeof *job.real_space_sums);
+    hw_parallel_for(workers, count, sum_real_space, &job);
+    for (size_t i = 0; i < 3 * count; i++)
+        accelerations[i / 3][i % 3] =
+            hw_exact_sum_total(&job.real_space_sums[i / 3][i % 3], particles->ranks);
+    hw_buffer_free(&sums);
+    if (!space->open) HW_TRY(add_fourier_sums(&job, workers, count, error));
+    return hw_ranks_status(particles->ranks, error);
 }

@@ -1,6 +1,7 @@
 #include "solver/softening.h"
 
 #include "base/maths.h"
+#include "base/ranks/exact_sum.h"
 #include "solver/dense_spacing.h"
 #include "solver/solver.h"
 
@@ -54,7 +55,7 @@ static bool is_undecided(hw_default_softening softening, const hw_space *space) 
 
 /* Of the particles that have mass. */
 typedef struct mass_census {
-    size_t count;
+    uint64_t count;
     double total, heaviest;
 } mass_census;
 
@@ -66,15 +67,23 @@ static mass_census joined(mass_census one, mass_census other) {
 /* It leaves out those that are heavier than the limit. */
 static mass_census take_census(const hw_particle_set *particles, hw_kinds kinds, double limit) {
     mass_census census = {0};
+    hw_exact_sum total = {0};
     HW_FOR_KINDS(kind, kinds) {
         const hw_particle_arrays *arrays = &particles->of[kind];
         size_t each = arrays->mass.mask ? 1 : arrays->count;
         for (size_t i = 0, end = HW_DISTINCT_VALUES(arrays, mass); i < end; i++) {
-            double mass = arrays->mass.values[i];
-            if (mass > 0 && mass <= limit)
-                census = joined(census, (mass_census){each, (double)each * mass, mass});
+            double mass = arrays->mass.values[i], product = (double)each * mass;
+            if (!(mass > 0 && mass <= limit)) continue;
+            census.count += each;
+            census.heaviest = HW_MAX(census.heaviest, mass);
+            hw_exact_sum_add(&total, product);
+            /* With its rounding error too, the product is the same however the particles are shared out. */
+            if (each > 1) hw_exact_sum_add(&total, fma((double)each, mass, -product));
         }
     }
+    census.count = hw_ranks_total(particles->ranks, census.count);
+    census.total = hw_exact_sum_total(&total, particles->ranks);
+    census.heaviest = hw_ranks_maximum(particles->ranks, census.heaviest);
     return census;
 }
 
@@ -103,12 +112,14 @@ void hw_default_softening_update(hw_default_softening *softening, const hw_space
                                  const hw_particle_set *particles) {
     *softening = hw_default_softening_known(*softening, space, hw_set_total(particles, HW_ALL_KINDS));
     if (!is_undecided(*softening, space)) return;
-    mass_census dark = take_census(particles, HW_KIND_BIT(HW_DARK), INFINITY),
-                rest = take_census(particles, HW_ALL_KINDS & ~HW_KIND_BIT(HW_DARK), INFINITY);
+    mass_census dark = take_census(particles, HW_KIND_BIT(HW_DARK), INFINITY);
+    mass_census rest = take_census(particles, HW_ALL_KINDS & ~HW_KIND_BIT(HW_DARK), INFINITY);
     softening->length = from_particles(space, particles, joined(dark, rest));
     softening->dark_length = 0;
     if (softening->length == 0 || !is_coarse(dark, rest)) return;
-    double wider = from_particles(space, &(hw_particle_set){.of[HW_DARK] = particles->of[HW_DARK]}, dark);
+    hw_particle_set only_dark = *particles;
+    HW_FOR_KINDS(kind, HW_ALL_KINDS & ~HW_KIND_BIT(HW_DARK)) only_dark.of[kind].count = 0;
+    double wider = from_particles(space, &only_dark, dark);
     if (wider > softening->length) softening->dark_length = wider;
 }
 

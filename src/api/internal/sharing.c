@@ -3,6 +3,10 @@
 #include "api/internal/gravity.h"
 #include "api/world.h"
 #include "particles/domains/migration.h"
+#include "particles/domains/ordering.h"
+#include "particles/edit/duplicate_ids.h"
+#include "particles/edit/edits.h"
+#include "particles/rows.h"
 
 hw_status hw_world_join(hw_world *world, hw_ranks *ranks, bool has_rows, hw_error *error) {
     const hw_space *space = &world->store.space;
@@ -16,6 +20,16 @@ hw_status hw_world_join(hw_world *world, hw_ranks *ranks, bool has_rows, hw_erro
     /* A solver learns of the ranks when it is made. */
     hw_world_def def = hw_world_describe(world).def;
     return hw_world_set_law(world, &def, error);
+}
+
+hw_status hw_world_join_in_order(hw_world *world, hw_ranks *ranks, uint64_t *keys, hw_error *error) {
+    HW_TRY(hw_keys_to_rows(keys, hw_world_own_count(world), ranks, error));
+    HW_TRY(hw_store_set_rows(&world->store, keys, ranks != NULL, error));
+    return hw_world_join(world, ranks, true, error);
+}
+
+hw_status hw_world_count_duplicates(const hw_world *world, uint64_t *count, hw_error *error) {
+    return hw_store_count_duplicates(&world->store, HW_ALL_KINDS, count, error);
 }
 
 hw_status hw_world_divide(hw_world *world, hw_ranks *ranks, hw_error *error) {
@@ -43,4 +57,28 @@ hw_ranks *hw_world_ranks(const hw_world *world) {
 
 size_t hw_world_own_count(const hw_world *world) {
     return hw_store_count(&world->store, HW_ALL_KINDS);
+}
+
+size_t hw_world_rows_before(const hw_world *world, const hw_place *places, uint64_t global_row) {
+    return hw_rows_before(&world->store, places, global_row);
+}
+
+uint64_t hw_world_global_row_at(const hw_world *world, hw_place place) {
+    return hw_global_row_at(&world->store, place);
+}
+
+hw_status hw_world_sample(hw_world *world, size_t count, hw_particle *particles, hw_error *error) {
+    hw_store *store = &world->store;
+    const hw_place *places;
+    HW_TRY(hw_rows_places(store, &places, error));
+    memset(particles, 0, count * sizeof *particles);
+    for (size_t i = 0; i < count; i++) {
+        hw_place place;
+        if (hw_rows_find(store, places, i * hw_store_total(store, HW_ALL_KINDS) / count, &place))
+            particles[i] = hw_store_particle(store, place, hw_world_scale_factor(world));
+    }
+    /* Each is all zero on every rank but one. */
+    hw_ranks_reduce(store->ranks, (uint64_t *)particles, count * sizeof *particles / sizeof(uint64_t),
+                    HW_SUM);
+    return hw_ranks_status(store->ranks, error);
 }

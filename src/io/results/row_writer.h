@@ -25,7 +25,8 @@ struct hw_rows {
 /* As ECSV if the output's name ends in .ecsv. Both do nothing for an unwanted output. */
 hw_status hw_write_rows(hw_output *output, hw_rows rows, hw_progress progress, hw_error *error);
 
-/* With a row and a place for each of the world's particles, in the order of adding. */
+/* With a row and a place for each of the world's particles, in the order of adding. It is collective:
+ * each rank prints its own particles, by their own rows, and only the root's output is written. */
 hw_status hw_write_by_particle(hw_output *output, hw_rows rows, hw_progress progress, hw_error *error);
 
 static inline uint64_t hw_rows_id(const hw_rows *self, size_t row) {

@@ -1,6 +1,7 @@
 #include "io/snapshot/assumed_units.h"
 
 #include "api/internal/importing.h"
+#include "api/internal/sharing.h"
 #include "io/notes.h"
 #include "io/text/units.h"
 
@@ -36,9 +37,9 @@ static hw_status find_virial_gravity(hw_world *world, double *gravity, hw_error 
     hw_world_info info = hw_world_describe(world);
     hw_particle sample[VIRIAL_SAMPLE];
     size_t count = (size_t)HW_MIN(info.count, VIRIAL_SAMPLE);
+    HW_TRY(hw_world_sample(world, count, sample, error));
     double mass = 0, kinetic = 0, potential = 0;
     for (size_t i = 0; i < count; i++) {
-        HW_TRY(hw_world_list(world, i * info.count / count, 1, &sample[i], error));
         mass += sample[i].mass * (double)info.count / (double)count;
         for (size_t j = 0; j < i; j++) {
             double distance2 = 0, speed2 = 0, weight = sample[i].mass * sample[j].mass;

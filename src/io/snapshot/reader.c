@@ -16,7 +16,8 @@ typedef struct reader {
     hw_scan scan;
     hw_reading_rules rules;
     hw_snapshot_file *file;
-    uint64_t done;
+    hw_row_block block; /* that this rank reads, of all the rows of all the files */
+    uint64_t passed;    /* the rows of earlier files and types */
     hw_gadget_batch batch;
     double factors[HW_PROPERTY_COUNT]; /* from what this file stores of this type to the world's units */
     double softenings[HW_GADGET_BATCH];
@@ -82,7 +83,7 @@ static hw_packed pack(const reader *self, int type, size_t first) {
     size_t end = has_property(self, type, HW_PROPERTY_BIRTH) ? first + 1 : from->count;
     while (end < from->count && kind_at(self, type, end) == kind) end++;
     hw_packed packed = {{end - first,
-                         {.id = self->done,
+                         {.id = self->passed + from->first + first,
                           .kind = kind,
                           .mass = header->masses[type],
                           .softening = header->softenings[type]},
@@ -107,11 +108,11 @@ static hw_status append_batch(reader *self, int type, hw_error *error) {
             return hw_error_at(error, status, "%s, row %" PRIu64, HW_GADGET_GROUPS[type],
                                self->batch.first + first + refused + 1);
         HW_TRY(status);
-        self->done += count;
         first += count;
     }
+    uint64_t done = self->passed + self->batch.first + self->batch.count - self->block.first;
     return hw_progress_tell(self->loading->job->progress, "reading",
-                            (double)self->done / (double)self->scan.count, error);
+                            (double)done / (double)(self->block.end - self->block.first), error);
 }
 
 static hw_status read_file(void *context, hw_snapshot_file *file, hw_error *error) {
@@ -120,11 +121,13 @@ static hw_status read_file(void *context, hw_snapshot_file *file, hw_error *erro
     self->file = file;
     for (int type = 0; type < HW_MOST_GADGET_TYPES; type++) {
         HW_TRY(find_factors(self, type, error));
-        for (batch->first = 0; batch->first < file->counts[type]; batch->first += batch->count) {
-            batch->count = (size_t)HW_MIN(file->counts[type] - batch->first, HW_GADGET_BATCH);
+        hw_row_block own = hw_block_within(self->block, self->passed, file->counts[type]);
+        for (batch->first = own.first; batch->first < own.end; batch->first += batch->count) {
+            batch->count = (size_t)HW_MIN(own.end - batch->first, HW_GADGET_BATCH);
             HW_TRY(read_batch(self, type, error));
             HW_TRY(append_batch(self, type, error));
         }
+        self->passed += file->counts[type];
     }
     return HW_OK;
 }
@@ -132,8 +135,10 @@ static hw_status read_file(void *context, hw_snapshot_file *file, hw_error *erro
 /* So that the tables are not copied as they grow. */
 static hw_status reserve(const reader *self, hw_error *error) {
     size_t counts[HW_KIND_COUNT] = {0};
-    for (int type = 0; type < HW_MOST_GADGET_TYPES; type++)
-        counts[self->rules.kinds[type]] += (size_t)self->scan.counts[type];
+    for (int type = 0; type < HW_MOST_GADGET_TYPES; type++) {
+        size_t *count = &counts[self->rules.kinds[type]];
+        *count = (size_t)HW_MIN(*count + self->scan.counts[type], self->block.end - self->block.first);
+    }
     return hw_world_reserve_bodies(self->loading->world, counts, error);
 }
 
@@ -151,8 +156,10 @@ static hw_status read_all(reader *self, hw_error *error) {
     if (scan->lacks[HW_PROPERTY_IDS])
         hw_note(loading->report, "%s: particles that have no ParticleIDs take their row number, from 0",
                 loading->job->input);
+    self->block = hw_loading_block(loading, scan->count);
     HW_TRY(reserve(self, error));
     HW_TRY(hw_for_snapshot_files(scan->calls, &loading->series, read_file, self, error));
+    HW_TRY(hw_loading_join(loading, NULL, error));
     HW_TRY(hw_snapshot_check_box(loading, &scan->header, error));
     if (loading->assumed_units) HW_TRY(hw_judge_assumed_units(loading, &self->rules.clock, error));
     return hw_resolve_duplicate_ids(loading->world, HW_ALL_KINDS, loading->job->input, loading->report,

@@ -2,7 +2,6 @@
 
 #include <inttypes.h>
 
-#include "api/internal/importing.h"
 #include "io/notes.h"
 
 enum { MASS_SAMPLE = 1024 };
@@ -85,7 +84,7 @@ static hw_status add_file(void *context, hw_snapshot_file *file, hw_error *error
     for (int type = 0; type < HW_MOST_GADGET_TYPES; type++) {
         if (file->counts[type] == 0) continue;
         scan->header.has_subgrid_data[type] |= own->has_subgrid_data[type];
-        HW_TRY(hw_world_check_count(file->counts[type], error));
+        HW_TRY(hw_loading_check_count(scan->loading, file->counts[type], error));
         scan->counts[type] += file->counts[type];
         scan->count += file->counts[type];
         for (hw_property_name name = 0; name < HW_PROPERTY_COUNT; name++)
@@ -122,6 +121,7 @@ static hw_status check_totals(const hw_scan *scan, const hw_loading *loading, hw
 }
 
 hw_status hw_snapshot_scan(hw_scan *scan, hw_loading *loading, hw_error *error) {
+    scan->loading = loading;
     HW_TRY(hw_for_snapshot_files(scan->calls, &loading->series, take_header, scan, error));
     HW_TRY(hw_series_count(&loading->series, scan->header.files, error));
     HW_TRY(hw_for_snapshot_files(scan->calls, &loading->series, add_file, scan, error));
@@ -133,5 +133,5 @@ hw_status hw_snapshot_scan(hw_scan *scan, hw_loading *loading, hw_error *error) 
     HW_TRY(check_totals(scan, loading, error));
     if (has_unexplained_type(scan))
         HW_TRY(hw_for_snapshot_files(scan->calls, &loading->series, take_mean_masses, scan, error));
-    return hw_world_check_count(scan->count, error);
+    return hw_loading_check_count(loading, scan->count, error);
 }

@@ -7,6 +7,7 @@
 #include "io/snapshot/file.h"
 
 typedef struct hw_scan {
+    const hw_loading *loading;
     const hw_snapshot_file_calls *calls;
     hw_gadget_batch *scratch;
     hw_snapshot_header header;

@@ -4,10 +4,15 @@
 #include <inttypes.h>
 
 #include "api/internal/importing.h"
+#include "api/internal/sharing.h"
 #include "io/notes.h"
 #include "io/progress.h"
 #include "io/table/conversion.h"
 #include "io/table/rows.h"
+
+/* Only parsing can tell where a row begins, so every rank parses the whole table. They keep runs of its rows
+ * by turns. */
+enum { RUN_ROWS = 256 };
 
 enum { BLOCK_BYTES = 1 << 20, SLICES = 16 };
 
@@ -33,16 +38,44 @@ typedef struct reader {
 /* Moves a parser's rows into the world. To name a repeated id's place, `end` gives the number of the row
  * after them, and the line that the parser counts from. */
 static hw_status add_rows(reader *self, hw_row_parser *from, hw_row_place end) {
-    size_t count = from->count, repeat = count;
+    const hw_ranks *ranks = self->loading->ranks;
+    const hw_particle *particles = from->particles.data;
+    size_t count = from->count;
     from->count = 0;
-    hw_input_bounds_join(&self->loading->bounds, &from->bounds);
+    if (hw_is_root(ranks)) hw_input_bounds_join(&self->loading->bounds, &from->bounds);
     from->bounds = (hw_input_bounds){0};
-    hw_status status =
-        hw_world_add_checked(self->loading->world, from->particles.data, count, &repeat, self->error);
-    if (repeat == count) return status;
-    return hw_fail_at_row(
-        self->error, status,
-        (hw_row_place){end.row - count + repeat, end.line + ((uint64_t *)from->lines.data)[repeat]});
+    for (size_t first = 0, length; first < count; first += length) {
+        uint64_t row = end.row - 1 - count + first;
+        length = ranks ? HW_MIN(count - first, (size_t)(RUN_ROWS - row % RUN_ROWS)) : count;
+        if (row / RUN_ROWS % (uint64_t)hw_rank_count(ranks) != (uint64_t)hw_rank(ranks)) continue;
+        size_t repeat = length;
+        hw_status status =
+            hw_world_add_checked(self->loading->world, particles + first, length, &repeat, self->error);
+        if (repeat < length)
+            return hw_fail_at_row(
+                self->error, status,
+                (hw_row_place){row + 1 + repeat, end.line + ((uint64_t *)from->lines.data)[first + repeat]});
+        HW_TRY(status);
+    }
+    return HW_OK;
+}
+
+/* Each rank has refused repeats among its own ids, but has not seen the others'. */
+static hw_status join_runs(hw_loading *loading, hw_error *error) {
+    if (!loading->ranks) return HW_OK;
+    size_t count = hw_world_own_count(loading->world);
+    hw_buffer buffer = {0};
+    HW_TRY(hw_buffer_reserve(&buffer, count + 1, sizeof(uint64_t), error));
+    uint64_t *rows = buffer.data, rank_count = (uint64_t)hw_rank_count(loading->ranks), repeats = 0;
+    for (size_t i = 0; i < count; i++)
+        rows[i] = (i / RUN_ROWS * rank_count + (uint64_t)hw_rank(loading->ranks)) * RUN_ROWS + i % RUN_ROWS;
+    hw_status status = hw_loading_join(loading, rows, error);
+    hw_buffer_free(&buffer);
+    HW_TRY(status);
+    HW_TRY(hw_world_count_duplicates(loading->world, &repeats, error));
+    return repeats == 0 ? HW_OK
+                        : HW_FAIL(error, HW_BAD_INPUT,
+                                  "it has ids that are already in use by earlier rows: %" PRIu64, repeats);
 }
 
 /* Adds the main parser's rows, or passes on its failure. */
@@ -179,7 +212,9 @@ static hw_status read_all(reader *self, FILE *file, double file_size) {
     hw_row_parser_start(&self->parser, &self->format, (hw_rows_seen){.at = {1, self->format.header.line}});
     hw_status status = read_rows(self, file, size, file_size);
     note_unread(self);
-    return status == HW_OK ? hw_loading_check_box(loading, self->error) : status;
+    HW_TRY(status);
+    HW_TRY(join_runs(loading, self->error));
+    return hw_loading_check_box(loading, self->error);
 }
 
 hw_status hw_table_read(hw_loading *loading, FILE *file, double size, hw_error *error) {

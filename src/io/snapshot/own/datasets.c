@@ -144,10 +144,10 @@ static hw_status read_field(const hw_own_type *self, hw_field field, uint64_t fi
     return field == HW_FIELD_MASS ? apply_edited_mass(self, values, batch->count, error) : HW_OK;
 }
 
-hw_status hw_own_type_read(const hw_own_type *self, uint64_t first, hw_batch_space *space,
+hw_status hw_own_type_read(const hw_own_type *self, uint64_t first, uint64_t end, hw_batch_space *space,
                            hw_field_batch *batch, hw_error *error) {
-    HW_TRY(
-        hw_batch_space_reserve(space, (size_t)HW_MIN(self->count - first, self->batch_rows), batch, error));
+    HW_TRY(hw_batch_space_reserve(
+        space, (size_t)HW_MIN(end - first, self->batch_rows - first % self->batch_rows), batch, error));
     batch->single_velocities = self->single_velocities;
     batch->component = hw_gadget_component(self->type);
     for (hw_field field = 0; field < HW_FIELD_COUNT; field++) {

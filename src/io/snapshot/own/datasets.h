@@ -38,8 +38,8 @@ static inline bool hw_own_type_has(const hw_own_type *self, hw_field field) {
 hw_status hw_own_type_first_row(const hw_own_type *self, hw_batch_space *space, uint64_t *row,
                                 hw_error *error);
 
-/* The batch of particles that starts at `first`, but for its scales. */
-hw_status hw_own_type_read(const hw_own_type *self, uint64_t first, hw_batch_space *space,
+/* The batch of particles that starts at `first` and does not pass `end`, but for its scales. */
+hw_status hw_own_type_read(const hw_own_type *self, uint64_t first, uint64_t end, hw_batch_space *space,
                            hw_field_batch *batch, hw_error *error);
 
 #endif

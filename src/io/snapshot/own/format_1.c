@@ -121,7 +121,7 @@ static hw_status compare_type(comparison *self, const hw_own_type *type, const u
                    written = {.scales = self->scales, .single_velocities = type->single_velocities};
     size_t next_row = 0;
     for (uint64_t first = 0; first < count; first += found.count) {
-        HW_TRY(hw_own_type_read(type, first, &self->found_space, &found, error));
+        HW_TRY(hw_own_type_read(type, first, count, &self->found_space, &found, error));
         HW_TRY(hw_batch_space_reserve(&self->written_space, found.count, &written, error));
         HW_TRY(hw_world_export(self->world, kinds, &next_row, &written, error));
         HW_TRY(compare_batch(self, type, first, &found, &written, error));

@@ -65,6 +65,7 @@ static hw_status read_state(own_file *self, hw_error *error) {
         HW_TRY(hw_format_1_read_state(h5, self->loading->job->threads, &self->whole_step, error));
     }
     if (self->whole_step) {
+        self->loading->ranks = NULL; /* the State is a saved world, and is read as one */
         self->state = hw_world_state(self->whole_step);
         /* Between steps the Redshift differs from the State's too, so it cannot be told to have been edited.
          */
@@ -181,6 +182,7 @@ static hw_status resume(own_file *self, hw_saved_run *saved, hw_error *error) {
     if (saved->edited) return accept_edits(self, saved, error);
     if (!hw_h5_has(&self->h5, "", HW_WHOLE_STEP_GROUP)) return HW_OK;
     hw_world_destroy(loading->world);
+    loading->ranks = NULL;
     group.name = HW_WHOLE_STEP_GROUP;
     return hw_archive_get_world(&archive, loading->job->threads, &loading->world, error);
 }
