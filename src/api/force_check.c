@@ -1,6 +1,7 @@
 /* Measuring the exact law's error on a sample. */
 #include "api/world.h"
 #include "base/sort.h"
+#include "particles/domains/gathering.h"
 #include "particles/rows.h"
 #include "solver/ewald.h"
 
@@ -40,25 +41,26 @@ static hw_force_error compare(const check *sample) {
 }
 
 /* Stratified sampling: one particle from each equal range of rows, at a hashed offset so that a lattice
- * cannot alias with it. Each is all zero on every rank but its own, so a sum gives it to all. */
+ * cannot alias with it. Every rank gets them all. */
 static void draw(const hw_world *world, const hw_place *places, const check *sample) {
     const hw_store *store = &world->store;
     const hw_particle_set particles = hw_store_arrays(store, HW_ALL_KINDS);
     uint64_t total = hw_store_total(store, HW_ALL_KINDS);
     size_t bytes = sample->count * (sizeof *sample->targets + sizeof *sample->felt);
-    memset(sample->targets, 0, bytes);
+    hw_gathering_begin(store, sample->targets, bytes);
     for (size_t i = 0; i < sample->count; i++) {
         uint64_t first = total * i / sample->count, end = total * (i + 1) / sample->count;
         hw_place place;
         if (!hw_rows_find(store, places, first + (hw_scramble(i + 1) >> 32) % (end - first), &place))
             continue;
         sample->targets[i] = hw_ewald_target_at(&particles, world->solver->softening, place);
+        sample->felt[i][2] = 0;
         for (int axis = 0; axis < HW_MIN(store->space.dimensions, 3); axis++)
             sample->felt[i][axis] =
                 hw_set_arrays(&particles, place)->acceleration[axis][hw_place_slot(place)] *
                 hw_solver_acceleration_unit(world->solver);
     }
-    hw_ranks_reduce(store->ranks, (uint64_t *)sample->targets, bytes / sizeof(uint64_t), HW_SUM);
+    hw_gathering_end(store, sample->targets, bytes);
 }
 
 hw_status hw_world_check_forces(hw_world *world, size_t samples, hw_force_error *found, hw_error *error) {

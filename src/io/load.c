@@ -62,7 +62,7 @@ hw_status hw_load_run(hw_loading *loading, hw_saved_run *saved, bool *resumed, h
     const char *input = loading->job->input;
     *resumed = false;
     if (!input) return HW_FAIL(error, HW_BAD_USAGE, "give a FILE to read");
-    hw_ranks *ranks = loading->ranks = loading->alone ? NULL : hw_all_ranks();
+    hw_ranks *ranks = loading->ranks = hw_all_ranks();
     hw_status status = read_any(loading, saved, resumed, error);
     /* A saved world is one string of bytes, which one process wrote. Each rank restores it, and keeps its
      * part. */

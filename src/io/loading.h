@@ -25,7 +25,6 @@ typedef struct hw_loading {
     bool only_analyses;   /* so a box needs no precise positions */
     hw_intent intent;
     const struct hw_loading *bodies; /* for a table of wells: those whose units it is converted to */
-    bool alone;                      /* this rank reads it all, without the others */
 
     hw_ranks *ranks; /* that each read a part */
     hw_world *world; /* the caller destroys it, whether or not the reading succeeds */

@@ -4,6 +4,7 @@
 
 #include "api/archive/columns.h"
 #include "api/internal/row_merge.h"
+#include "api/internal/sharing.h"
 #include "api/world.h"
 #include "base/maths.h"
 #include "particles/rows.h"
@@ -109,17 +110,41 @@ static hw_status put_columns(column_writer *self, hw_error *error) {
 }
 
 static hw_status get_columns(const hw_archive *archive, hw_table *table, hw_kind kind, hw_error *error) {
-    HW_TRY(hw_table_begin_restore(table, count_of(archive, column_record(kind, HW_ROW, 0)), error));
+    int rank = hw_rank(archive->ranks), rank_count = hw_rank_count(archive->ranks);
+    uint64_t total = count_of(archive, column_record(kind, HW_ROW, 0)),
+             first = hw_block_start(total, rank, rank_count);
+    HW_TRY(hw_table_begin_restore(table, hw_block_start(total, rank + 1, rank_count) - first, error));
     for (hw_column_name name = 0; name < HW_COLUMN_COUNT; name++) {
         if (!hw_column_is_saved(table, name)) continue;
         uint64_t count = count_of(archive, column_record(kind, name, 0));
         bool is_shared = HW_COLUMNS[name].shareable && count <= 1;
         if (is_shared && count == 0) continue;
-        if (!is_shared) HW_TRY(hw_table_unshare(table, name, error));
-        void *values = table->columns[name].values.data;
-        HW_TRY(
-            hw_archive_get(archive, column_record(kind, name, is_shared ? 1 : table->count), values, error));
+        hw_record record = column_record(kind, name, is_shared ? 1 : total);
+        hw_column_name into = name == HW_ROW && archive->ranks ? HW_ROW_SHIFT : name;
+        if (into != name) record.type = HW_UINT64;
+        if (!is_shared) {
+            record.first = first;
+            record.part = table->count;
+            HW_TRY(hw_table_unshare(table, into, error));
+        }
+        void *values = table->columns[into].values.data;
+        HW_TRY(hw_archive_get(archive, record, values, error));
         if (is_shared) hw_table_share(table, name, values);
+    }
+    return HW_OK;
+}
+
+/* Among ranks the saved rows are global ones, which have been read into HW_ROW_SHIFT. */
+static hw_status number_own_rows(hw_store *store, hw_error *error) {
+    uint32_t row = 0;
+    HW_FOR_KINDS(kind, HW_ALL_KINDS) {
+        hw_table *table = &store->tables[kind];
+        if (table->count > 0) HW_TRY(hw_table_unshare(table, HW_ID_SHIFT, error));
+        for (size_t slot = 0; slot < table->count; slot++, row++) {
+            *HW_AT(uint32_t, table, HW_ROW, slot) = row;
+            *HW_AT(uint64_t, table, HW_ROW_SHIFT, slot) -= row;
+            *HW_AT(uint64_t, table, HW_ID_SHIFT, slot) += *HW_AT(uint64_t, table, HW_ROW_SHIFT, slot);
+        }
     }
     return HW_OK;
 }
@@ -139,7 +164,9 @@ hw_status hw_archive_put_world(const hw_archive *archive, hw_world *world, hw_er
 static hw_status get_contents(const hw_archive *archive, hw_world *world, hw_error *error) {
     HW_TRY(hw_archive_get_lists(archive, world, error));
     HW_FOR_KINDS(kind, HW_ALL_KINDS) HW_TRY(get_columns(archive, &world->store.tables[kind], kind, error));
-    return hw_store_end_restore(&world->store, error);
+    if (archive->ranks) HW_TRY(number_own_rows(&world->store, error));
+    HW_TRY(hw_store_end_restore(&world->store, error));
+    return hw_world_join(world, archive->ranks, true, error);
 }
 
 hw_status hw_archive_get_world(const hw_archive *archive, int threads, hw_world **world, hw_error *error) {

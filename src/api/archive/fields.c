@@ -4,7 +4,6 @@
 #include "api/archive/state.h"
 #include "api/world.h"
 #include "base/maths.h"
-#include "base/sort.h"
 #include "particles/edit/batches.h"
 #include "particles/rows.h"
 
@@ -186,52 +185,6 @@ hw_status hw_world_import(hw_world *world, const hw_field_batch *batch, size_t *
                                                                                       : first + 1;
         while (end < batch->count && kinds[end] == kinds[first]) end++;
         HW_TRY(import_run(world, batch, first, end - first, refused, error));
-    }
-    return HW_OK;
-}
-
-static hw_status is_permutation(hw_store *store, const uint64_t *keys, size_t count, bool *is,
-                                hw_error *error) {
-    void *scratch;
-    HW_TRY(hw_store_scratch(store, count, &scratch, error));
-    bool *seen = memset(scratch, 0, count);
-    size_t row = 0;
-    for (; row < count && keys[row] < count && !seen[keys[row]]; row++) seen[keys[row]] = true;
-    *is = row == count;
-    return HW_OK;
-}
-
-/* Replaces each key with its place in the new order. */
-static hw_status rank_keys(hw_store *store, uint64_t *keys, size_t count, hw_error *error) {
-    void *scratch;
-    HW_TRY(hw_store_scratch(store, 2 * (uint64_t)count * sizeof(hw_keyed), &scratch, error));
-    hw_keyed *sorted = scratch;
-    for (size_t row = 0; row < count; row++) sorted[row] = (hw_keyed){keys[row], (uint32_t)row};
-    hw_sort_keyed(sorted, count);
-    uint64_t rank = 0;
-    for (size_t i = 0; i < count; i++) {
-        bool goes_last = sorted[i].key == UINT64_MAX || (i > 0 && sorted[i].key == sorted[i - 1].key);
-        keys[sorted[i].value] = goes_last ? UINT64_MAX : rank++;
-    }
-    for (size_t row = 0; row < count; row++)
-        if (keys[row] == UINT64_MAX) keys[row] = rank++;
-    return HW_OK;
-}
-
-hw_status hw_world_reorder(hw_world *world, uint64_t *keys, hw_error *error) {
-    hw_store *store = &world->store;
-    size_t count = hw_store_count(store, HW_ALL_KINDS);
-    bool are_ranks = false;
-    HW_TRY(is_permutation(store, keys, count, &are_ranks, error));
-    if (!are_ranks) HW_TRY(rank_keys(store, keys, count, error));
-    HW_FOR_KINDS(kind, HW_ALL_KINDS) {
-        hw_table *table = &store->tables[kind];
-        if (table->count > 0) HW_TRY(hw_table_unshare(table, HW_ID_SHIFT, error));
-        for (size_t slot = 0; slot < table->count; slot++) {
-            uint32_t *row = HW_AT(uint32_t, table, HW_ROW, slot);
-            *HW_AT(uint64_t, table, HW_ID_SHIFT, slot) += *row - keys[*row];
-            *row = (uint32_t)keys[*row];
-        }
     }
     return HW_OK;
 }

@@ -65,10 +65,6 @@ hw_status hw_world_reserve(hw_world *world, hw_kind kind, size_t count, hw_error
  * number of a particle that is refused. */
 hw_status hw_world_import(hw_world *world, const hw_field_batch *batch, size_t *refused, hw_error *error);
 
-/* Puts the particles in the order of their keys, which are given in their present order. Those whose key is
- * UINT64_MAX, or repeats an earlier one's, come last. The keys are overwritten. */
-hw_status hw_world_reorder(hw_world *world, uint64_t *keys, hw_error *error);
-
 /* After the last import or reordering: keeps one value of each column that is the same for a whole kind. */
 void hw_world_share_constants(hw_world *world);
 

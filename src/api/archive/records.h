@@ -15,7 +15,7 @@ typedef struct hw_record {
     hw_number_type type;
     uint64_t count;
     bool is_value;  /* one of HW_SAVED_VALUES, and not a column of particles or events */
-    uint64_t first; /* with the next, the part of it that is being put */
+    uint64_t first; /* with the next, the part of it that is being put or got */
     size_t part;    /* 0: all */
 } hw_record;
 
@@ -30,6 +30,8 @@ typedef struct hw_archive {
     hw_status (*get)(void *context, const hw_record *record, void *values, hw_error *error);
     /* For a writer that takes a long column in parts: how many values each has. */
     size_t (*part_size)(uint64_t count);
+    /* For a reader that can get parts: the ranks that each take a block of the particles. */
+    struct hw_ranks *ranks;
 } hw_archive;
 
 /* Refuses an archive that has another count under the record's name. */

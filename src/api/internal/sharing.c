@@ -2,6 +2,7 @@
 
 #include "api/internal/gravity.h"
 #include "api/world.h"
+#include "particles/domains/gathering.h"
 #include "particles/domains/migration.h"
 #include "particles/domains/ordering.h"
 #include "particles/edit/duplicate_ids.h"
@@ -71,14 +72,12 @@ hw_status hw_world_sample(hw_world *world, size_t count, hw_particle *particles,
     hw_store *store = &world->store;
     const hw_place *places;
     HW_TRY(hw_rows_places(store, &places, error));
-    memset(particles, 0, count * sizeof *particles);
+    hw_gathering_begin(store, particles, count * sizeof *particles);
     for (size_t i = 0; i < count; i++) {
         hw_place place;
         if (hw_rows_find(store, places, i * hw_store_total(store, HW_ALL_KINDS) / count, &place))
             particles[i] = hw_store_particle(store, place, hw_world_scale_factor(world));
     }
-    /* Each is all zero on every rank but one. */
-    hw_ranks_reduce(store->ranks, (uint64_t *)particles, count * sizeof *particles / sizeof(uint64_t),
-                    HW_SUM);
+    hw_gathering_end(store, particles, count * sizeof *particles);
     return hw_ranks_status(store->ranks, error);
 }

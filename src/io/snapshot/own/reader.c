@@ -182,7 +182,7 @@ static hw_status resume(own_file *self, hw_saved_run *saved, hw_error *error) {
     if (saved->edited) return accept_edits(self, saved, error);
     if (!hw_h5_has(&self->h5, "", HW_WHOLE_STEP_GROUP)) return HW_OK;
     hw_world_destroy(loading->world);
-    loading->ranks = NULL;
+    archive.ranks = loading->ranks;
     group.name = HW_WHOLE_STEP_GROUP;
     return hw_archive_get_world(&archive, loading->job->threads, &loading->world, error);
 }

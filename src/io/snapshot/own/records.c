@@ -44,7 +44,7 @@ static uint64_t count_record(void *context, const hw_record *record) {
 
 static hw_status get_record(void *context, const hw_record *record, void *values, hw_error *error) {
     const hw_record_group *group = context;
-    size_t count = (size_t)record->count;
+    size_t count = record->part ? record->part : (size_t)record->count;
     if (record->is_value) {
         hw_h5_get(group->h5, group->name, record->name, record->type, values, count);
         return HW_OK;
@@ -52,8 +52,8 @@ static hw_status get_record(void *context, const hw_record *record, void *values
     hw_dataset dataset = hw_h5_dataset(group->h5, group->name, record->name);
     hw_status status = hw_h5_check_stored(group->h5, dataset, error);
     if (status == HW_OK) {
-        hw_h5_read(group->h5, dataset, 0, count, record->type, values);
-        status = check_read(group->h5, dataset, 0, count, record->type, error);
+        hw_h5_read(group->h5, dataset, record->first, count, record->type, values);
+        status = check_read(group->h5, dataset, record->first, count, record->type, error);
     }
     return hw_error_at(error, status, "%s/%s", group->name, record->name);
 }
