@@ -49,7 +49,8 @@ test_preset() {
     announce "$1"
     local targets=(all) ctest=(ctest --test-dir "build-$1" --parallel "$(nproc)" --output-on-failure)
     case $1 in
-    asan) ctest+=(-E "$LONG_TESTS") ;;
+    # Open MPI frees little of its own memory, which the leak sanitizer would report.
+    asan) ctest+=(-E "$LONG_TESTS|^ranks_") ;;
     tsan)
         ctest+=(-R "$THREADED_TESTS")
         # Few of the programs run, so only those are built.
