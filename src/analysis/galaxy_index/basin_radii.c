@@ -191,12 +191,13 @@ STEP selection narrow(selection members, const histogram *filled) {
              before = filled->total - filled->weights[bucket];
     while (before >= members.wanted) before -= filled->weights[--bucket];
     members.wanted -= before;
+    uint64_t from = members.least + (bucket << shift), width = (uint64_t)1 << shift;
     size_t kept = 0;
     for (size_t i = 0; i < members.count; i++) {
         uint64_t key = members.keys[i];
         members.keys[kept] = key;
         if (members.masses) members.masses[kept] = members.masses[i];
-        kept += (key - members.least) >> shift == bucket;
+        kept += key - from < width;
     }
     members.count = kept;
     return members;

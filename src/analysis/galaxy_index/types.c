@@ -133,13 +133,18 @@ static double spin_of(const type_job *job, const wide_moments *total, double cou
     return offset2 > count && velocity2 > count ? net / sqrt(offset2 * velocity2) : 0;
 }
 
+static bool is_disc(const hw_galaxy *row, int dimensions) {
+    float spin = fabsf(row->spin);
+    return spin >= FAST_ROTATOR_SPIN && spin >= hw_least_disc_spin(row->bodies, dimensions);
+}
+
 static void classify(const type_job *job, size_t galaxy, const wide_moments *total) {
     hw_galaxy *row = (hw_galaxy *)job->candidates->rows.data + job->rows[galaxy];
     row->spin = (float)spin_of(job, total, (double)row->bodies);
-    row->type = fabsf(row->spin) >= hw_least_disc_spin(row->bodies, job->store->space.dimensions)
-                    ? HW_DISC
-                    : HW_ELLIPTICAL;
-    if (row->status == HW_DWARF) row->type = HW_DWARF_TYPE;
+    if (row->status == HW_DWARF)
+        row->type = HW_DWARF_TYPE;
+    else
+        row->type = is_disc(row, job->store->space.dimensions) ? HW_DISC : HW_ELLIPTICAL;
 }
 
 static void classify_some(void *context, size_t task, int worker) {
