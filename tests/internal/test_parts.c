@@ -1,5 +1,6 @@
 #include "api/world.h"
 #include "base/random.h"
+#include "base/ranks/wide_sum.h"
 #include "base/sort.h"
 #include "core/checks.h"
 #include "mesh/transform.h"
@@ -127,9 +128,28 @@ TEST(the_neighbourhood_of_three_blocks_is_listed_once_for_all_queries) {
     sample_free(&field);
 }
 
+/* As the ranks would add them. */
+static double wide_total(const int64_t *terms, size_t count) {
+    hw_wide_sum total = {0};
+    for (size_t i = 0; i < count; i++) {
+        total.high += hw_wide_sum_of(terms[i]).high;
+        total.low += hw_wide_sum_of(terms[i]).low;
+    }
+    return hw_wide_sum_value(total);
+}
+
+TEST(a_wide_sum_passes_64_bits_and_is_rounded_once) {
+    assert_true(wide_total((int64_t[]){INT64_MAX, INT64_MAX, INT64_MAX, 3}, 4) == 3 * 0x1p63);
+    assert_true(wide_total((int64_t[]){INT64_MIN, INT64_MIN, -4096}, 3) == -0x1p64 - 4096);
+    assert_true(wide_total((int64_t[]){INT64_MAX, -5, -INT64_MAX}, 3) == -5);
+    /* Each 512 is half a double's step here, and would be lost if it were added as one. */
+    assert_true(wide_total((int64_t[]){(int64_t)1 << 62, 512, 512}, 3) == 0x1p62 + 1024);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(philox_gives_its_published_vectors),
+        cmocka_unit_test(a_wide_sum_passes_64_bits_and_is_rounded_once),
         cmocka_unit_test(smoothing_leaves_no_seam_inside_the_edges_of_a_close_up),
         cmocka_unit_test(the_neighbourhood_of_three_blocks_is_listed_once_for_all_queries),
         cmocka_unit_test(sorting_orders_keys_and_keeps_equal_ones_in_turn),

@@ -1,6 +1,7 @@
 #include "base/ranks/ranks.h"
 
 #include "base/maths.h"
+#include "base/ranks/wide_sum.h"
 
 static hw_ranks *all_ranks;
 
@@ -108,9 +109,9 @@ bool hw_ranks_any(hw_ranks *ranks, bool value) {
 }
 
 double hw_ranks_wide_total(hw_ranks *ranks, uint64_t value) {
-    uint64_t halves[2] = {value >> 32, (uint32_t)value};
-    hw_ranks_reduce(ranks, halves, 2, HW_SUM);
-    return (double)(halves[0] + (halves[1] >> 32)) * 0x1p32 + (double)(uint32_t)halves[1];
+    hw_wide_sum sum = {(int64_t)(value >> 32), (uint32_t)value};
+    hw_ranks_reduce(ranks, (uint64_t *)&sum, HW_WIDE_SUM_WORDS, HW_SUM);
+    return hw_wide_sum_value(sum);
 }
 
 uint64_t hw_ranks_total_before(hw_ranks *ranks, uint64_t value) {
