@@ -8,6 +8,9 @@ const MEGABYTE = 1e6;
 /** A world that runs takes several times its file's size, and WebAssembly has 2 GiB at most. */
 const LARGEST_FILE = { bytes: 256 * MEGABYTE, partOfMemory: 1 / 16 };
 
+/** What showing a volume and finding its subhalos take, and the most that a page may ask for. */
+const VOLUME = { bytesPerParticle: 400, bytes: 1600 * MEGABYTE, partOfMemory: 1 / 4 };
+
 const megabytes = (bytes: number) => `${Math.ceil(bytes / MEGABYTE).toLocaleString("en")} MB`;
 
 const CONVERT = "“halowell convert SNAPSHOT --out x.halowell” makes one from a snapshot, and can thin it.";
@@ -26,14 +29,26 @@ export async function modeFor(file: File): Promise<ModeName> {
   // WebAssembly never gives memory back, so the trial has a worker of its own.
   const engine = new Engine();
   try {
-    const { dimensions, physical } = await engine.call("inspect", new Uint8Array(bytes));
-    return dimensions === 3 || physical ? "volume" : "play";
+    const { dimensions, physical, count } = await engine.call("inspect", new Uint8Array(bytes));
+    if (dimensions === 2 && !physical) return "play";
+    checkParticles(count);
+    return "volume";
   } catch (error) {
     if (!(error instanceof EngineError)) throw error;
     throw new Error(causeOf(error), { cause: error });
   } finally {
     engine.close();
   }
+}
+
+function checkParticles(count: number): void {
+  const room = Math.min(VOLUME.bytes, VOLUME.partOfMemory * thisMachine().memory);
+  const most = Number((room / VOLUME.bytesPerParticle).toPrecision(2));
+  if (count > most)
+    throw new Error(
+      `it has ${count.toLocaleString("en")} particles, and this device can show ${most.toLocaleString("en")}. ` +
+        `“halowell convert FILE --thin ${String(most)} --out x.halowell” keeps that many.`,
+    );
 }
 
 function causeOf({ failure, message }: EngineError): string {

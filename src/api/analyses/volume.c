@@ -1,5 +1,4 @@
 /* Asking what to draw of a volume. */
-#include "api/internal/exporting.h"
 #include "api/world.h"
 #include "integrate/background.h"
 #include "scene/volume/sprites.h"
@@ -34,10 +33,12 @@ hw_status hw_volume_find_marks(hw_world *world, bool with_subhalos, hw_volume_ma
     *marks = (hw_volume_marks){0};
     hw_volume_state *state = hw_world_attach(world, &VOLUME, error);
     if (!state) return HW_NO_MEMORY;
-    HW_TRY(with_subhalos && world->store.space.dimensions == 3
-               ? hw_subhalos_find(world, NULL, &marks->subhalos, error)
-               : hw_halos_find(world, NULL, &marks->halos, error));
-    marks->halos = hw_world_halos(world);
+    if (with_subhalos && world->store.space.dimensions == 3)
+        HW_TRY(hw_subhalos_find(world, NULL, &marks->subhalos, error));
+    /* The halos must be linked as that search linked them, but it measures nothing in spheres. */
+    hw_halos_def linking = marks->subhalos.def.halos;
+    linking.groups_only = false;
+    HW_TRY(hw_halos_find(world, &linking, &marks->halos, error));
     HW_TRY(hw_volume_marks_build(&state->marks, &world->store, &marks->halos, &marks->subhalos, error));
     marks->rows = state->marks.rows.data;
     marks->count = state->marks.count;

@@ -2,14 +2,14 @@
 
 #include "base/maths.h"
 
-/* A mark's radius over the rms distance of its members from its centre. */
-static const double RADIUS_PER_RMS = 1.6;
+/* A halo's radius goes by the rms distance of its members. A satellite's tidal tails would swell that. */
+static const double RADIUS_PER_RMS = 1.6, RADIUS_PER_HALF_MASS = 1.5;
 
 typedef struct marking {
     hw_volume_mark_list *list;
     hw_volume_mark *marks;
     int32_t *of_halos, *of_subhalos; /* their marks */
-    double *squares;                 /* for each mark: the sum of its members' squared distances */
+    double *squares;                 /* for each halo's mark: the sum of its members' squared distances */
 } marking;
 
 static void append(const marking *job, const double position[3], hw_volume_mark mark) {
@@ -40,32 +40,23 @@ static void list_marks(const marking *job, const hw_halos *halos, const hw_subha
     }
 }
 
-static void add_member(const marking *job, int32_t mark, const float place[3]) {
-    for (int axis = 0; axis < 3; axis++) {
-        double offset =
-            hw_volume_frame_offset(&job->list->frame, axis, job->marks[mark].position[axis], place[axis]);
-        job->squares[mark] += offset * offset;
-    }
-}
-
 static void assign_members(const marking *job, const hw_store *store, const hw_halos *halos,
                            const hw_subhalos *subhalos) {
+    const hw_volume_frame *frame = &job->list->frame;
     int32_t *mark_of = job->list->mark_of.data;
     HW_FOR_KINDS(kind, HW_ALL_KINDS) {
         const hw_table *table = &store->tables[kind];
         for (size_t slot = 0; slot < table->count; slot++) {
             uint32_t row = hw_table_row(table, slot);
-            int32_t halo = halos->halo_of[row],
-                    subhalo = subhalos->count ? subhalos->subhalo_of[row] : HW_NOBODY;
-            float place[3];
-            for (int axis = 0; axis < 3; axis++)
-                place[axis] = hw_volume_frame_place(&job->list->frame, axis,
-                                                    hw_table_coordinate(table, &store->space, axis, slot));
-            mark_of[row] = halo == HW_NOBODY ? HW_NOBODY : job->of_halos[halo];
-            if (halo != HW_NOBODY) add_member(job, mark_of[row], place);
-            if (subhalo == HW_NOBODY) continue;
-            mark_of[row] = job->of_subhalos[subhalo];
-            if (!subhalos->rows[subhalo].central) add_member(job, mark_of[row], place);
+            int32_t halo = halos->halo_of[row], mark = halo == HW_NOBODY ? HW_NOBODY : job->of_halos[halo];
+            int32_t subhalo = subhalos->count > 0 ? subhalos->subhalo_of[row] : HW_NOBODY;
+            mark_of[row] = subhalo == HW_NOBODY ? mark : job->of_subhalos[subhalo];
+            for (int axis = 0; axis < 3 && halo != HW_NOBODY; axis++) {
+                float place =
+                    hw_volume_frame_place(frame, axis, hw_table_coordinate(table, &store->space, axis, slot));
+                double offset = hw_volume_frame_offset(frame, axis, job->marks[mark].position[axis], place);
+                job->squares[mark] += offset * offset;
+            }
         }
     }
 }
@@ -86,9 +77,11 @@ hw_status hw_volume_marks_build(hw_volume_mark_list *list, hw_store *store, cons
     assign_members(&job, store, halos, subhalos);
     for (size_t i = 0; i < list->count; i++) {
         hw_volume_mark *mark = &job.marks[i];
-        uint64_t members =
-            mark->host == HW_NOBODY ? halos->rows[mark->halo].members : subhalos->rows[mark->subhalo].members;
-        mark->radius = (float)(RADIUS_PER_RMS * sqrt(job.squares[i] / (double)members));
+        mark->radius =
+            (float)(mark->host == HW_NOBODY
+                        ? RADIUS_PER_RMS * sqrt(job.squares[i] / (double)halos->rows[mark->halo].members)
+                        : RADIUS_PER_HALF_MASS * subhalos->rows[mark->subhalo].half_mass_radius /
+                              list->frame.side);
     }
     list->moves = store->moves;
     return HW_OK;

@@ -17,7 +17,8 @@ const float SIGMAS = 2.4, TAU = 6.2831853;
 
 // In CSS pixels: the sigmas of the finest point and of the widest haze.
 const float FINEST = 0.65, WIDEST = 26.0;
-const float SIGMA_PER_SPACING = 0.62;
+// From close by, and from afar, where filaments should look unbroken.
+const vec2 SIGMA_PER_SPACING = vec2(0.5, 0.62);
 
 // Voids and walls hide the filaments behind them, and halos would burn them out. So light for a unit of mass rises
 // with the density up to a filament's, and falls beyond it.
@@ -25,9 +26,9 @@ const float FILAMENT = 8.0, RISE = 0.8, FALL = 0.52;
 
 // The most light that one particle's haze may have at its middle. A whole box needs its knots to stand out, but from
 // close by, hundreds of hazes overlap and would burn out.
-const float PEAK_FROM_AFAR = 1.6, PEAK_FROM_CLOSE = 0.13;
+const float PEAK_FROM_AFAR = 1.6, PEAK_FROM_CLOSE = 0.12, PEAK_SLOPE = 0.2;
 
-const float WELL_SIGMA = 1.6, WELL_LIGHT = 40.0, SPARKLE = 2.2, UNPICKED = 0.4;
+const float WELL_SIGMA = 1.6, WELL_LIGHT = 40.0, SPARKLE = 2.8, UNPICKED = 0.4;
 
 vec3 colorOf(uint look) {
     return vec3(uvec3(look, look >> 8, look >> 16) & 255u) / 255.0;
@@ -49,10 +50,12 @@ void main() {
 
     float density = max(share * pow(unit / max(spacing, 1e-9), isSheet ? 2.0 : 3.0) / FILAMENT, 1e-9);
     float gain = 2.0 / (pow(density, -RISE) + pow(density, FALL));
-    float light = exposure * gain * share * unit * unit, width = SIGMA_PER_SPACING * spacing;
-    float afar = period.x > 0.0 && unit > 0.6 ? smoothstep(0.1, 2.0, length(cameraPosition)) : 0.0;
-    float mostLight = mix(PEAK_FROM_CLOSE, PEAK_FROM_AFAR, afar) * TAU * width * width;
-    float flux = scale * scale / (1.0 / light + 1.0 / mostLight), sigma = max(width * scale, FINEST);
+    float afar = period.x > 0.0 && unit > 0.6 ? smoothstep(0.1, 1.6, length(cameraPosition)) : 0.0;
+    float light = exposure * gain * share * unit * unit;
+    float width = spacing * mix(SIGMA_PER_SPACING.x, SIGMA_PER_SPACING.y, afar);
+    float peak = mix(PEAK_FROM_CLOSE * min(pow(density, PEAK_SLOPE), 2.5), PEAK_FROM_AFAR, afar);
+    float flux = scale * scale / (1.0 / light + 1.0 / (peak * TAU * width * width));
+    float sigma = max(width * scale, FINEST);
     if (spacing == 0.0) {
         sigma = WELL_SIGMA;
         flux = WELL_LIGHT * TAU * sigma * sigma;
@@ -62,7 +65,7 @@ void main() {
     // each shows as a point too.
     float drawn = min(sigma, WIDEST);
     vHaze = color * flux / (TAU * sigma * sigma) * drawn / sigma;
-    vPoint = color * SPARKLE * flux / (flux + 60.0);
+    vPoint = color * SPARKLE * flux / (flux + mix(25.0, 80.0, afar));
     vPointSharpness = drawn * drawn / (FINEST * FINEST);
     gl_PointSize = 2.0 * SIGMAS * drawn * grain;
 }

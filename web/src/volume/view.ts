@@ -31,7 +31,7 @@ const RESOLVED = 45;
 const HALF_DEPTHS = { full: 0.62, slice: 0.06 };
 
 /** The radius that is framed, in the radii of the region in focus and of a mark. */
-const MARGINS = { whole: 0.8, mark: 1.7 };
+const MARGINS = { whole: 0.86, mark: 1.7 };
 
 /** In CSS pixels. Panels can leave no room at all. */
 const LEAST_ROOM = 120;

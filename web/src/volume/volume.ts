@@ -183,7 +183,8 @@ export class Volume implements Mode {
     if (isFirst)
       this.view.begin(frame.scene, [counts.dark, counts.gas, counts.star].filter(Boolean).length || 1);
     // Halos are numbered anew at each moment, so a pick lasts only while the volume stands still.
-    if (this.view.hasMarks && !isFirst && !frame.catalogue) settings.pick.record(undefined);
+    if (!frame.catalogue && (player?.playing || (this.view.hasMarks && !isFirst)))
+      settings.pick.record(undefined);
     this.view.receive(frame.scene, frame.catalogue?.marks ?? []);
     if (fileName === undefined && player?.target === undefined)
       settings.moment.record(Number(frame.a.toPrecision(3)));
