@@ -69,7 +69,7 @@ TEST(the_seed_alone_chooses_the_sample) {
     hw_world *worlds[] = {thinned(&box, 500, 1), thinned(&box, 500, 1), thinned(&box, 500, 2)};
     assert_true(world_digest(worlds[0]) == world_digest(worlds[1]));
     assert_true(world_digest(worlds[0]) != world_digest(worlds[2]));
-    for (size_t i = 0; i < COUNT_OF(worlds); i++) hw_world_destroy(worlds[i]);
+    for (size_t i = 0; i < 3; i++) hw_world_destroy(worlds[i]);
     sample_free(&box);
 }
 

@@ -54,7 +54,7 @@ static hw_status allot(const thinning *job, uint64_t count, hw_error *error) {
     for (stratum *each = job->strata; each < job->strata + STRATA; each++) {
         if (each->to_come == 0) continue;
         passed += each->to_come - 1;
-        uint64_t due = passed * (count - fewest) / (job->rows - fewest);
+        uint64_t due = passed * (count - fewest) / HW_MAX(job->rows - fewest, 1);
         each->wanted = (uint32_t)(1 + due - given);
         given = due;
     }
