@@ -15,11 +15,12 @@ static struct {
 static int rank_count;
 static _Thread_local int own_rank;
 
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static pthread_cond_t all_here = PTHREAD_COND_INITIALIZER;
+static int waiting;
+static uint64_t passed;
+
 static void barrier(void) {
-    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-    static pthread_cond_t all_here = PTHREAD_COND_INITIALIZER;
-    static int waiting;
-    static uint64_t passed;
     pthread_mutex_lock(&lock);
     uint64_t before = passed;
     if (++waiting == rank_count) {
