@@ -169,7 +169,7 @@ const option OPTIONS[] = {
      .help = "the fewest particles in a subhalo (20)", .group = "Unbinding"},
     {"unseen-mass", "HOW", WITH_UNBINDING, VALUE_CHOICE, FIELD(unseen_mass),
      .help = "allow, none, or auto: take galaxies to be bound by dark matter if the file lacks it",
-     .choices = "auto|allow|none"},
+     .choices = "auto|allow|none", .group = "Unbinding"},
     {"members", "FILE", IN(SUBHALOS), VALUE_TABLE, FIELD(subhalos.members),
      .help = "write each particle's subhalo to this table"},
     {"halos", "FILE", IN(SUBHALOS), VALUE_TABLE, FIELD(subhalos.halos),

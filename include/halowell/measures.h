@@ -43,9 +43,9 @@ typedef struct hw_halo {
     double m200m, r200m; /* 200 times the universe's mean */
     double m500c, r500c;
     double mvir, rvir; /* Bryan and Norman's virial density */
-    /* These are within r200c, or where there is none, out to the group's farthest member. */
+    /* These are within r200c if that holds ten particles, and otherwise out to the farthest member. */
     double vmax, rmax;          /* the greatest circular velocity, and its radius */
-    double concentration, spin; /* the NFW profile's, from 1 to 1000, and Bullock's; both need r200c */
+    double concentration, spin; /* the NFW profile's, from 1 to 1000, and Bullock's; both need that r200c */
     double velocity_dispersion; /* in one dimension */
     double dark_mass, gas_mass, star_mass, black_hole_mass;
 } hw_halo;

@@ -32,7 +32,8 @@ def define_subhalos(bodies: Kinds | None, options: Any) -> Any:
     if 0 in unbinding.values():
         raise BadUsage("softening and min_bound must be positive, or left out")
     linking = _linking(bodies, options)
-    return struct("hw_subhalos_def", halos=linking[0], **unbinding)
+    unseen = choice("unseen_mass", options.get("unseen_mass", "auto"), ("auto", "allow", "none"))
+    return struct("hw_subhalos_def", halos=linking[0], unseen_mass=unseen, **unbinding)
 
 
 def _mass_number(name: str | None) -> int | None:

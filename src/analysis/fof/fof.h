@@ -4,8 +4,7 @@
 #ifndef HW_ANALYSIS_FOF_FOF_H
 #define HW_ANALYSIS_FOF_FOF_H
 
-#include "halowell/measures.h"
-#include "particles/store.h"
+#include "analysis/fof/defaults.h"
 #include "particles/tree/tree.h"
 
 /* The halos that were last found. All zero is empty. */
@@ -14,27 +13,19 @@ typedef struct hw_fof {
     hw_buffer rows, halo_of;
 } hw_fof;
 
-/* `a` is the scale factor. */
+/* Collective, and it may move particles between ranks. Every rank gets all the rows, and `halo_of` for its
+ * own particles. `a` is the scale factor. */
 hw_status hw_fof_find(hw_fof *fof, hw_store *store, hw_halos_def def, double a, hw_error *error);
-
-/* For each row of the halos. */
-typedef struct hw_halo_centre {
-    hw_place place;
-    double farthest; /* the distance from it to any member */
-} hw_halo_centre;
 
 /* What a caller that goes on to search round the halos can take over, and must then free. */
 typedef struct hw_fof_extras {
-    hw_tree tree; /* of the linked particles */
-    hw_buffer centres;
+    hw_tree tree;    /* of the linked particles; empty among ranks */
+    hw_buffer radii; /* double: from each halo's position to its farthest member */
 } hw_fof_extras;
 
 hw_status hw_fof_find_keeping(hw_fof *fof, hw_store *store, hw_halos_def def, double a, hw_fof_extras *kept,
                               hw_error *error);
 
 void hw_fof_free(hw_fof *fof);
-
-/* Refuses a volume that is neither positive nor 0. */
-hw_status hw_volume_check(double volume, hw_error *error);
 
 #endif

@@ -39,12 +39,11 @@ hw_status hw_neighbour_tree_build(hw_tree *tree, hw_store *store, const hw_parti
     return hw_tree_build(tree, (hw_tree_def){.unit = *length}, hw_store_compute(store), error);
 }
 
-hw_status hw_fof_link(hw_fof_forest *forest, hw_store *store, hw_kinds kinds, double length,
+hw_status hw_fof_link(hw_fof_forest *forest, hw_store *store, const hw_particle_set *particles, double length,
                       hw_error *error) {
     const hw_space *space = &store->space;
-    size_t count = hw_store_count(store, kinds);
-    hw_particle_set particles = hw_store_arrays(store, kinds);
-    HW_TRY(hw_neighbour_tree_build(&forest->tree, store, &particles, &length, error));
+    size_t count = hw_set_count(particles, HW_ALL_KINDS);
+    HW_TRY(hw_neighbour_tree_build(&forest->tree, store, particles, &length, error));
     HW_TRY(hw_buffer_reserve(&forest->parents, count, sizeof(uint32_t), error));
     HW_TRY(hw_buffer_reserve(&forest->connected, 2 * (uint64_t)count, sizeof(bool), error));
     HW_TRY(hw_buffer_reserve(&forest->subtrees, 1 + HW_MAX_TREE_DEPTH * (SUBTREES + 1), sizeof(uint32_t),

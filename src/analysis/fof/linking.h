@@ -19,7 +19,8 @@ hw_status hw_neighbour_tree_build(hw_tree *tree, hw_store *store, const hw_parti
                                   double *length, hw_error *error);
 
 /* The groups are those of a brute force in doubles on the stored positions, with links up to `length`. */
-hw_status hw_fof_link(hw_fof_forest *forest, hw_store *store, hw_kinds kinds, double length, hw_error *error);
+hw_status hw_fof_link(hw_fof_forest *forest, hw_store *store, const hw_particle_set *particles, double length,
+                      hw_error *error);
 void hw_fof_forest_free(hw_fof_forest *forest);
 
 #endif

@@ -34,7 +34,7 @@ static double ball_radius(const hw_coverage *coverage, const hw_store *store) {
             if (distance2 > farthest2) farthest2 = distance2;
         }
     }
-    return sqrt(farthest2);
+    return sqrt(hw_ranks_maximum(store->ranks, farthest2));
 }
 
 hw_coverage hw_coverage_of(const hw_store *store, double mean_density) {
@@ -42,7 +42,7 @@ hw_coverage hw_coverage_of(const hw_store *store, double mean_density) {
     if (mean_density == 0 || (!space->open && hw_store_masses(store, HW_ALL_KINDS).total >=
                                                   LEAST_OF_WHOLE_BOX * mean_density * hw_space_volume(space)))
         return (hw_coverage){0};
-    hw_coverage coverage = {true, store->tables[HW_DARK].count == 0,
+    hw_coverage coverage = {true, hw_store_total(store, HW_KIND_BIT(HW_DARK)) == 0,
                             .block = hw_store_extent(store, HW_ALL_KINDS)};
     coverage.ball = ball_radius(&coverage, store);
     return coverage;

@@ -14,7 +14,8 @@ typedef struct hw_coverage {
     double ball; /* the radius about the block's centre that holds every particle */
 } hw_coverage;
 
-/* `mean_density` is the universe's, or 0 for an isolated system, outside which there is nothing. */
+/* Collective. `mean_density` is the universe's, or 0 for an isolated system, outside which there is nothing.
+ */
 hw_coverage hw_coverage_of(const hw_store *store, double mean_density);
 
 bool hw_coverage_holds(const hw_coverage *coverage, const hw_space *space, const double centre[3],

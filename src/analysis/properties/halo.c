@@ -11,9 +11,9 @@ enum { FEWEST_FOR_PROFILE = 10 };
 
 typedef struct halos_job {
     hw_halo *rows;
-    const hw_halo_centre *centres;
+    const double *group_radii;
     hw_kinds linked;
-    hw_binding binding;
+    hw_binding binding; /* without its particles */
     hw_densities densities;
     double lowest_density; /* 0 if there are none */
     hw_coverage coverage;
@@ -66,7 +66,7 @@ static size_t read_overdensities(const halos_job *job, const hw_radial_profile *
         size_t inside = density > 0 ? hw_first_crossing(profile, searched, density) : 0;
         if (inside == 0) continue;
         double mass = profile->shells[inside - 1].mass, radius = hw_radius_at_density(mass, density);
-        if (!hw_coverage_holds(&job->coverage, job->search.space, row->position, radius)) continue;
+        if (!hw_coverage_holds(&job->coverage, &job->search.store->space, row->position, radius)) continue;
         *fields[which][0] = mass;
         *fields[which][1] = radius;
         if (which == HW_200_CRITICAL) within_r200c = inside;
@@ -74,11 +74,21 @@ static size_t read_overdensities(const halos_job *job, const hw_radial_profile *
     return within_r200c;
 }
 
+/* One halo, and the search that has the particles round it. */
+typedef struct halo_task {
+    hw_halo *row;
+    const hw_sphere_search *search;
+    hw_place centre;
+    hw_binding binding;
+    hw_sphere *sphere;
+    hw_workers *workers;
+} halo_task;
+
 /* From the sphere's members. Returns the size of their specific angular momentum. */
-static double read_moments(const halos_job *job, size_t halo, const hw_sphere *sphere, hw_workers *workers) {
-    hw_halo *row = &job->rows[halo];
+static double read_moments(const halo_task *task) {
+    hw_halo *row = task->row;
     hw_moments moments =
-        hw_moments_of(&job->binding, sphere->members, job->centres[halo].place, workers, NULL);
+        hw_moments_of(&task->binding, task->sphere->members, task->centre, task->workers, NULL);
     row->velocity_dispersion = moments.velocity_dispersion;
     row->dark_mass = moments.dark_mass;
     row->gas_mass = moments.gas_mass;
@@ -88,54 +98,72 @@ static double read_moments(const halos_job *job, size_t halo, const hw_sphere *s
     return sqrt(j[0] * j[0] + j[1] * j[1] + j[2] * j[2]);
 }
 
-static void read_peak(const halos_job *job, const hw_radial_profile *profile, hw_halo *row) {
-    hw_rotation_peak peak = hw_rotation_peak_of(profile, job->binding.gravity / job->binding.a);
-    row->vmax = peak.vmax;
-    row->rmax = peak.rmax;
+static void read_peak(const halo_task *task) {
+    hw_rotation_peak peak =
+        hw_rotation_peak_of(&task->sphere->profile, task->binding.gravity / task->binding.a);
+    task->row->vmax = peak.vmax;
+    task->row->rmax = peak.rmax;
 }
 
 /* The sphere's profile has been cut short at R200c. */
-static hw_status measure_within_r200c(const halos_job *job, size_t halo, hw_sphere *sphere,
-                                      hw_workers *workers, hw_error *error) {
-    hw_halo *row = &job->rows[halo];
-    read_peak(job, &sphere->profile, row);
-    row->concentration = concentration_of(&sphere->profile, row->r200c);
-    double outermost = sphere->profile.shells[sphere->profile.count - 1].radius;
-    HW_TRY(hw_sphere_gather(sphere, &job->search, job->centres[halo].place, outermost, error));
-    row->spin = read_moments(job, halo, sphere, workers) /
-                sqrt(2 * job->binding.gravity * row->m200c * row->r200c * job->binding.a);
+static hw_status measure_within_r200c(const halo_task *task, hw_error *error) {
+    hw_halo *row = task->row;
+    const hw_radial_profile *profile = &task->sphere->profile;
+    read_peak(task);
+    row->concentration = concentration_of(profile, row->r200c);
+    HW_TRY(hw_sphere_gather(task->sphere, task->search, task->centre,
+                            profile->shells[profile->count - 1].radius, error));
+    row->spin =
+        read_moments(task) / sqrt(2 * task->binding.gravity * row->m200c * row->r200c * task->binding.a);
     return HW_OK;
 }
 
-static hw_status measure_within_group(const halos_job *job, size_t halo, hw_sphere *sphere,
-                                      hw_workers *workers, hw_error *error) {
-    double radius = fmin(job->centres[halo].farthest, job->search.widest);
-    HW_TRY(hw_sphere_gather(sphere, &job->search, job->centres[halo].place, radius, error));
-    read_moments(job, halo, sphere, workers);
-    hw_radial_profile_accumulate(&sphere->profile, workers);
-    read_peak(job, &sphere->profile, &job->rows[halo]);
+static hw_status measure_within(const halo_task *task, double radius, hw_error *error) {
+    HW_TRY(hw_sphere_gather(task->sphere, task->search, task->centre, fmin(radius, task->search->widest),
+                            error));
+    read_moments(task);
+    hw_radial_profile_accumulate(&task->sphere->profile, task->workers);
+    read_peak(task);
     return HW_OK;
 }
 
-static size_t halo_size(void *context, size_t halo) {
-    return (size_t)((const halos_job *)context)->rows[halo].members;
+static bool has_overdensities(const halos_job *job, const hw_halo *row) {
+    return job->lowest_density > 0 && row->mass > 0;
 }
 
-static hw_status measure_halo(void *context, size_t halo, hw_workspace *workspace, hw_error *error) {
+static hw_sphere_seed seed_of(const halos_job *job, const hw_halo *row) {
+    return (hw_sphere_seed){.mass = row->mass, job->linked, row->members};
+}
+
+static hw_sphere_start start_halo(void *context, size_t halo) {
     const halos_job *job = context;
-    hw_halo *row = &job->rows[halo];
-    hw_workers *workers = hw_workspace_compute(workspace).workers;
-    hw_sphere *sphere = hw_workspace_sphere(workspace, error);
-    if (!sphere) return HW_NO_MEMORY;
-    size_t inside = 0;
-    if (job->lowest_density > 0 && row->mass > 0) {
-        hw_sphere_seed seed = {job->centres[halo].place, row->mass, job->linked, row->members};
+    const hw_halo *row = &job->rows[halo];
+    hw_sphere_seed seed = seed_of(job, row);
+    double radius = has_overdensities(job, row) ? hw_sphere_start_of(&seed, job->lowest_density).radius
+                                                : job->group_radii[halo];
+    return (hw_sphere_start){row->position, radius, (size_t)row->members};
+}
+
+static hw_status measure_halo(void *context, size_t halo, const hw_sphere_search *search, hw_place centre,
+                              hw_workspace *workspace, hw_error *error) {
+    const halos_job *job = context;
+    halo_task task = {&job->rows[halo],
+                      search,
+                      centre,
+                      job->binding,
+                      hw_workspace_sphere(workspace, error),
+                      hw_workspace_compute(workspace).workers};
+    task.binding.store = search->store;
+    task.binding.particles = search->particles;
+    hw_radial_profile *profile = &task.sphere->profile;
+    if (has_overdensities(job, task.row)) {
         double searched;
-        HW_TRY(hw_sphere_grow(workspace, &job->search, seed, job->lowest_density, &searched, error));
-        inside = sphere->profile.count = read_overdensities(job, &sphere->profile, searched, row);
+        HW_TRY(hw_sphere_grow(workspace, search, centre, seed_of(job, task.row), job->lowest_density,
+                              &searched, error));
+        profile->count = read_overdensities(job, profile, searched, task.row);
+        if (profile->count >= FEWEST_FOR_PROFILE) return measure_within_r200c(&task, error);
     }
-    return (inside >= FEWEST_FOR_PROFILE ? measure_within_r200c : measure_within_group)(job, halo, sphere,
-                                                                                        workers, error);
+    return measure_within(&task, job->group_radii[halo], error);
 }
 
 static double lowest_density(const hw_densities *densities) {
@@ -151,13 +179,14 @@ static hw_status measure_halos(halos_job *job, const hw_halos *halos, hw_store *
     job->coverage = hw_coverage_of(store, job->densities.mean);
     job->lowest_density = job->coverage.lacks_dark_matter ? 0 : lowest_density(&job->densities);
     double widest = fmax(hw_widest_sphere(store, job->lowest_density), halos->def.link_length);
-    for (size_t halo = 0; halo < halos->count; halo++) widest = fmax(widest, job->centres[halo].farthest);
+    for (size_t halo = 0; halo < halos->count; halo++) widest = fmax(widest, job->group_radii[halo]);
     HW_TRY(hw_sphere_search_build(&job->search, store, widest, error));
-    job->binding =
-        (hw_binding){store, job->search.particles, hw_clock_scale_factor(clock),
-                     hw_clock_hubble_rate(clock, &store->space), .gravity = hw_space_gravity(&store->space)};
-    return hw_for_groups(hw_store_compute(store),
-                         (hw_group_tasks){halos->count, halo_size, measure_halo, job}, error);
+    job->binding = (hw_binding){.a = hw_clock_scale_factor(clock),
+                                .hubble = hw_clock_hubble_rate(clock, &store->space),
+                                .gravity = hw_space_gravity(&store->space)};
+    return hw_for_spheres(
+        &job->search,
+        (hw_sphere_tasks){halos->count, start_halo, measure_halo, job, job->rows, sizeof(hw_halo)}, error);
 }
 
 hw_status hw_halos_find_and_measure(hw_fof *fof, hw_store *store, hw_halos_def def, const hw_clock *clock,
@@ -167,12 +196,12 @@ hw_status hw_halos_find_and_measure(hw_fof *fof, hw_store *store, hw_halos_def d
     hw_fof_extras extras = {0};
     hw_status status = hw_fof_find_keeping(fof, store, def, hw_clock_scale_factor(clock),
                                            has_spheres ? &extras : NULL, error);
-    halos_job job = {fof->rows.data, extras.centres.data, halos->def.bodies, .search.tree = extras.tree};
+    halos_job job = {fof->rows.data, extras.radii.data, halos->def.bodies, .search.tree = extras.tree};
     size_t count = status == HW_OK ? halos->count : 0;
     for (size_t halo = 0; halo < count; halo++) clear_properties(&job.rows[halo]);
     if (has_spheres && count > 0) status = measure_halos(&job, halos, store, clock, error);
     for (size_t halo = 0; halo < count; halo++) halos->with_m200c += !isnan(job.rows[halo].m200c);
     hw_sphere_search_free(&job.search);
-    hw_buffer_free(&extras.centres);
+    hw_buffer_free(&extras.radii);
     return status;
 }

@@ -52,13 +52,18 @@ static bool holds_larger_neighbour(const hw_sphere *sphere, hw_sphere_seed seed)
     return alike > MOST_PER_MEMBER * seed.members;
 }
 
-hw_status hw_sphere_grow(hw_workspace *workspace, const hw_sphere_search *search, hw_sphere_seed seed,
-                         double density, double *searched, hw_error *error) {
+hw_sphere_start hw_sphere_start_of(const hw_sphere_seed *seed, double density) {
+    return (hw_sphere_start){seed->centre, FIRST_MARGIN * hw_radius_at_density(seed->mass, density),
+                             (size_t)seed->members};
+}
+
+hw_status hw_sphere_grow(hw_workspace *workspace, const hw_sphere_search *search, hw_place centre,
+                         hw_sphere_seed seed, double density, double *searched, hw_error *error) {
     hw_sphere *sphere = hw_workspace_sphere(workspace, error);
     if (!sphere) return HW_NO_MEMORY;
-    for (double radius = FIRST_MARGIN * hw_radius_at_density(seed.mass, density);;) {
+    for (double radius = hw_sphere_start_of(&seed, density).radius;;) {
         *searched = radius = fmin(radius, search->widest);
-        HW_TRY(hw_sphere_gather(sphere, search, seed.centre, radius, error));
+        HW_TRY(hw_sphere_gather(sphere, search, centre, radius, error));
         hw_radial_profile_accumulate(&sphere->profile, hw_workspace_compute(workspace).workers);
         if (radius == 0 || radius == search->widest ||
             hw_first_crossing(&sphere->profile, radius, density) > 0 || holds_larger_neighbour(sphere, seed))
@@ -70,20 +75,21 @@ hw_status hw_sphere_grow(hw_workspace *workspace, const hw_sphere_search *search
 }
 
 typedef struct masses_job {
-    const hw_sphere_search *search;
     double density;
     const hw_sphere_seed *seeds;
     double *masses;
 } masses_job;
 
-static size_t seed_size(void *context, size_t seed) {
-    return (size_t)((const masses_job *)context)->seeds[seed].members;
+static hw_sphere_start start_seed(void *context, size_t seed) {
+    const masses_job *job = context;
+    return hw_sphere_start_of(&job->seeds[seed], job->density);
 }
 
-static hw_status find_mass(void *context, size_t seed, hw_workspace *workspace, hw_error *error) {
+static hw_status find_mass(void *context, size_t seed, const hw_sphere_search *search, hw_place centre,
+                           hw_workspace *workspace, hw_error *error) {
     const masses_job *job = context;
     double searched;
-    HW_TRY(hw_sphere_grow(workspace, job->search, job->seeds[seed], job->density, &searched, error));
+    HW_TRY(hw_sphere_grow(workspace, search, centre, job->seeds[seed], job->density, &searched, error));
     const hw_radial_profile *profile = &hw_workspace_sphere(workspace, error)->profile;
     size_t inside = hw_first_crossing(profile, searched, job->density);
     if (inside > 0) job->masses[seed] = profile->shells[inside - 1].mass;
@@ -100,6 +106,7 @@ hw_status hw_overdensity_masses(hw_sphere_search *search, hw_store *store, doubl
     double widest = hw_widest_sphere(store, density);
     if (count == 0 || widest == 0) return HW_OK;
     HW_TRY(hw_sphere_search_build(search, store, widest, error));
-    masses_job job = {search, density, seeds, .masses = masses};
-    return hw_for_groups(hw_store_compute(store), (hw_group_tasks){count, seed_size, find_mass, &job}, error);
+    masses_job job = {density, seeds, .masses = masses};
+    return hw_for_spheres(
+        search, (hw_sphere_tasks){count, start_seed, find_mass, &job, masses, sizeof *masses}, error);
 }

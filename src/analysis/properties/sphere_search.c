@@ -4,7 +4,8 @@
 #include "particles/positions/lattice_view.h"
 
 hw_status hw_sphere_search_build(hw_sphere_search *search, hw_store *store, double widest, hw_error *error) {
-    const hw_space *space = search->space = &store->space;
+    const hw_space *space = &store->space;
+    search->store = store;
     HW_TRY(hw_lattice_view_fit(store, widest, error));
     search->widest = space->open ? widest : fmin(widest, hw_space_shortest_side(space) / 2);
     search->particles = hw_store_arrays(store, HW_ALL_KINDS);
@@ -49,7 +50,7 @@ static hw_status list_leaves(query *self, hw_buffer *leaves, hw_error *error) {
     const float wider = 1.00001F, reach = (float)(self->reach / tree->sorted.step[0] * tree->step[0]);
     uint32_t pending[HW_MAX_TREE_DEPTH + 1];
     pending[0] = 0;
-    for (size_t depth = 1; depth > 0;) {
+    for (size_t depth = tree->sorted.count > 0; depth > 0;) {
         const hw_tree_node *node = &nodes[pending[--depth]];
         if (hw_bounds_gap2(node->bounds, centre, tree->step, wider) > reach * reach) continue;
         if (node->children) {
@@ -70,7 +71,7 @@ static hw_status list_leaves(query *self, hw_buffer *leaves, hw_error *error) {
  * within reach, spares a branch that could not be predicted. */
 static size_t keep_within_reach(const query *self, hw_sphere *sphere) {
     const hw_sorted *sorted = &self->search->tree.sorted;
-    const hw_space space = *self->search->space;
+    const hw_space space = self->search->store->space;
     const leaf_run *leaves = sphere->leaves.data;
     double reach2 = self->reach * self->reach;
     size_t kept = 0;
@@ -92,8 +93,9 @@ static size_t keep_within_radius(const query *self, hw_sphere *sphere, size_t co
     size_t kept = 0;
     for (size_t i = 0; i < count; i++) {
         hw_place place = sphere->members.places[i];
-        double distance = precise ? hw_set_distance(particles, self->search->space, self->centre, place)
-                                  : sqrt(shells[i].radius);
+        double distance = precise
+                              ? hw_set_distance(particles, &self->search->store->space, self->centre, place)
+                              : sqrt(shells[i].radius);
         sphere->members.places[kept] = place;
         shells[kept] =
             (hw_shell){distance, HW_VALUE_AT(hw_set_arrays(particles, place)->mass, hw_place_slot(place))};
@@ -102,17 +104,37 @@ static size_t keep_within_radius(const query *self, hw_sphere *sphere, size_t co
     return kept;
 }
 
+static hw_status gather_within_reach(query *self, hw_sphere *sphere, hw_error *error) {
+    const double *step = self->search->store->space.step;
+    self->reach = self->radius * 1.00001 + 2 * (step[0] + step[1] + step[2]);
+    HW_TRY(list_leaves(self, &sphere->leaves, error));
+    HW_TRY(hw_buffer_reserve(&sphere->places, self->candidates, sizeof(hw_place), error));
+    HW_TRY(hw_radial_profile_begin(&sphere->profile, self->candidates, error));
+    sphere->members.places = sphere->places.data;
+    sphere->members.count = keep_within_reach(self, sphere);
+    return HW_OK;
+}
+
 hw_status hw_sphere_gather(hw_sphere *sphere, const hw_sphere_search *search, hw_place centre, double radius,
                            hw_error *error) {
-    const double *step = search->space->step;
+    if (radius > sphere->whole_within) {
+        sphere->refused = radius;
+        return HW_CANCELLED;
+    }
     query self = {search, centre,
-                  hw_arrays_point(hw_set_arrays(&search->particles, centre), hw_place_slot(centre)), radius,
-                  .reach = radius * 1.00001 + 2 * (step[0] + step[1] + step[2])};
-    HW_TRY(list_leaves(&self, &sphere->leaves, error));
-    HW_TRY(hw_buffer_reserve(&sphere->places, self.candidates, sizeof(hw_place), error));
-    HW_TRY(hw_radial_profile_begin(&sphere->profile, self.candidates, error));
-    sphere->members.places = sphere->places.data;
-    sphere->members.count = sphere->profile.count =
-        keep_within_radius(&self, sphere, keep_within_reach(&self, sphere));
+                  hw_arrays_point(hw_set_arrays(&search->particles, centre), hw_place_slot(centre)),
+                  .radius = radius};
+    HW_TRY(gather_within_reach(&self, sphere, error));
+    sphere->members.count = sphere->profile.count = keep_within_radius(&self, sphere, sphere->members.count);
     return HW_OK;
+}
+
+hw_status hw_sphere_near(hw_sphere *sphere, const hw_sphere_search *search, const double position[3],
+                         double radius, hw_error *error) {
+    query self = {search, .radius = radius};
+    if (search->store->space.open)
+        self.point = hw_lattice_view_nearest(search->store, position);
+    else
+        HW_TRY(hw_space_place(&search->store->space, position, &self.point, error));
+    return gather_within_reach(&self, sphere, error);
 }

@@ -9,7 +9,7 @@
 
 /* All zero is empty. */
 typedef struct hw_sphere_search {
-    const hw_space *space;
+    hw_store *store;
     hw_particle_set particles;
     hw_tree tree;
     double widest; /* the greatest radius that may be asked for */
@@ -24,14 +24,23 @@ void hw_sphere_search_free(hw_sphere_search *search);
 typedef struct hw_sphere {
     hw_members members;        /* in an order that does not depend on their slots */
     hw_radial_profile profile; /* in the same order, and not yet accumulated */
+    /* Among ranks, the radius out to which the search has every particle; and a wider one that was refused.
+     */
+    double whole_within, refused;
     hw_buffer places, leaves;
 } hw_sphere;
 
 /* A workspace's own sphere. NULL if memory runs out. */
 hw_sphere *hw_workspace_sphere(hw_workspace *workspace, hw_error *error);
 
-/* Any number of threads may gather at once, each into its own sphere. */
+/* Any number of threads may gather at once, each into its own sphere. A radius beyond `whole_within` is
+ * refused with HW_CANCELLED. */
 hw_status hw_sphere_gather(hw_sphere *sphere, const hw_sphere_search *search, hw_place centre, double radius,
                            hw_error *error);
+
+/* Leaves only the sphere's members: the particles within the radius of a position, and perhaps a few that are
+ * a rounding further. */
+hw_status hw_sphere_near(hw_sphere *sphere, const hw_sphere_search *search, const double position[3],
+                         double radius, hw_error *error);
 
 #endif

@@ -11,7 +11,8 @@ typedef struct hw_subhalo_finder {
     hw_buffer rows, subhalo_of;
 } hw_subhalo_finder;
 
-/* Fills in all of `subhalos` but its definition. */
+/* Collective. Each halo is searched on one rank, and every rank gets all the rows. Fills in all of `subhalos`
+ * but its definition. */
 hw_status hw_subhalo_finder_run(hw_subhalo_finder *finder, hw_store *store, const hw_binding *binding,
                                 const hw_halos *halos, hw_error *error);
 void hw_subhalo_finder_free(hw_subhalo_finder *finder);

@@ -14,7 +14,16 @@ typedef struct hw_halo_members {
     hw_buffer runs, places, halos;
 } hw_halo_members;
 
-/* The halos must be of the store as it stands. */
+/* Collective. Gives each of this rank's rows its halo, or HW_NOBODY. The halos must be of the store as it
+ * stands. */
+hw_status hw_halo_labels(hw_store *store, const hw_halos *halos, int32_t *halo_of, hw_error *error);
+
+/* The first makes room. The caller then fills `halo_of`, and the second lists the members. */
+hw_status hw_halo_members_begin(hw_halo_members *members, const hw_store *store, size_t halo_count,
+                                hw_error *error);
+hw_status hw_halo_members_list(hw_halo_members *members, hw_store *store, size_t halo_count, hw_error *error);
+
+/* Collective: those three in turn, for this rank's own particles. */
 hw_status hw_halo_members_collect(hw_halo_members *members, hw_store *store, const hw_halos *halos,
                                   hw_error *error);
 void hw_halo_members_free(hw_halo_members *members);

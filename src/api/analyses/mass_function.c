@@ -1,7 +1,7 @@
 /* Asking for the mass function of the halos, subhalos or galaxies that were last found. */
 #include <stddef.h>
 
-#include "analysis/fof/fof.h"
+#include "analysis/fof/defaults.h"
 #include "analysis/mass_function.h"
 #include "api/internal/exporting.h"
 #include "api/world.h"
@@ -101,15 +101,16 @@ static hw_kinds kinds_counted_in(hw_mass_definition mass) {
 
 /* The mass of every particle of those kinds, or 0 if they differ. */
 static double shared_particle_mass(const hw_store *store, hw_kinds kinds) {
-    double shared = 0;
+    double extremes[2] = {-INFINITY, -INFINITY}; /* the greatest, and the negative of the least */
     HW_FOR_KINDS(kind, kinds) {
         const hw_table *table = &store->tables[kind];
         for (size_t slot = 0; slot < hw_table_values(table, HW_MASS); slot++) {
-            if (shared > 0 && hw_table_mass(table, slot) != shared) return 0;
-            shared = hw_table_mass(table, slot);
+            extremes[0] = HW_MAX(extremes[0], hw_table_mass(table, slot));
+            extremes[1] = HW_MAX(extremes[1], -hw_table_mass(table, slot));
         }
     }
-    return shared;
+    hw_ranks_maxima(store->ranks, extremes, 2);
+    return extremes[0] == -extremes[1] ? extremes[0] : 0;
 }
 
 static hw_status take_sample(hw_world *world, const records *from, hw_mass_function_def def,

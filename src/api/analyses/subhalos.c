@@ -97,8 +97,9 @@ static const hw_attachment_type FINDER = {sizeof(hw_subhalo_finder), free_finder
 static hw_status check_memory(hw_world *world, const hw_halos *halos, hw_error *error) {
     if (halos->count == 0) return HW_OK;
     double share = (double)halos->rows[0].members / (double)halos->bodies;
-    hw_footprint search = {
-        .halos = true, .subhalos = true, .largest_halo = share * (double)hw_world_count(world, HW_ALL_KINDS)};
+    hw_footprint search = {.halos = true,
+                           .subhalos = true,
+                           .largest_halo = share * (double)hw_store_total(&world->store, HW_ALL_KINDS)};
     return hw_world_check_memory(world, search, error);
 }
 

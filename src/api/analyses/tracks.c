@@ -69,7 +69,7 @@ static hw_status link_halos(linking *own, hw_world *world, hw_halos_def def, hw_
     hw_status status =
         hw_fof_find_keeping(&own->fof, &world->store, def, hw_world_scale_factor(world), &extras, error);
     own->spheres.tree = extras.tree;
-    hw_buffer_free(&extras.centres);
+    hw_buffer_free(&extras.radii);
     return status;
 }
 
