@@ -9,7 +9,7 @@ enum { FEW_BITS = 6, FEW = 1 << FEW_BITS, MOST_DIGIT_BITS = 9, PER_BUCKET_BITS =
 typedef struct sorter {
     hw_aspect aspect;
     const hw_sorted_def *def;
-    enum { BY_LATTICE, BY_FINE, BY_SOFTENING_AND_MASS } stage;
+    enum { BY_LATTICE, BY_FINE, BY_SOFTENING_AND_MASS, BY_GLOBAL_ROW } stage;
 } sorter;
 
 static void sort_members(const sorter *self, hw_member *members, hw_member *spare, size_t count);
@@ -102,21 +102,35 @@ static void sort_many(const sorter *self, hw_member *members, hw_member *spare, 
     sort_members(self, members + first, spare + first, end - first);
 }
 
+/* What decides between particles that tie at the stage before. Arrays without rows are left as they come. */
+static hw_point tie_key(const sorter *next, hw_place place) {
+    const hw_particle_arrays *from = hw_set_arrays(next->def->particles, place);
+    size_t slot = hw_place_slot(place);
+    hw_point key = {{0}};
+    uint64_t wide = 0;
+    if (next->stage == BY_FINE) {
+        hw_frame_locate(next->def->frame, from, slot, &key);
+        return key;
+    }
+    if (next->stage == BY_SOFTENING_AND_MASS) {
+        wide = hw_key_of(HW_VALUE_AT(from->mass, slot));
+        memcpy(&key.at[2], &HW_VALUE_AT(from->softening, slot), sizeof(float));
+    } else if (from->row && from->row_shift.values) {
+        wide = HW_VALUE_AT(from->row_shift, slot) + from->row[slot];
+    }
+    return (hw_point){{(uint32_t)wide, (uint32_t)(wide >> 32), key.at[2]}};
+}
+
 /* The next key stands in for the point, so that the same code sorts by it. */
 static void sort_ties(const sorter *self, hw_member *members, hw_member *spare, size_t count) {
     hw_point shared = members[0].point;
-    bool by_fine = self->stage == BY_LATTICE && self->def->frame;
-    for (size_t i = 0; i < count; i++) {
-        const hw_particle_arrays *from = hw_set_arrays(self->def->particles, members[i].place);
-        size_t slot = hw_place_slot(members[i].place);
-        uint64_t mass = hw_key_of(HW_VALUE_AT(from->mass, slot));
-        members[i].point = (hw_point){{(uint32_t)mass, (uint32_t)(mass >> 32)}};
-        memcpy(&members[i].point.at[2], &HW_VALUE_AT(from->softening, slot), sizeof(float));
-        if (by_fine) hw_frame_locate(self->def->frame, from, slot, &members[i].point);
-    }
-    sort_members(by_fine ? &(sorter){self->aspect, self->def, BY_FINE}
-                         : &(sorter){{3, {31, 31, 0}}, self->def, BY_SOFTENING_AND_MASS},
-                 members, spare, count);
+    sorter next = {{3, {31, 31, 0}}, self->def, self->stage + 1};
+    if (next.stage == BY_FINE && self->def->frame)
+        next.aspect = self->aspect;
+    else if (next.stage == BY_FINE)
+        next.stage = BY_SOFTENING_AND_MASS;
+    for (size_t i = 0; i < count; i++) members[i].point = tie_key(&next, members[i].place);
+    sort_members(&next, members, spare, count);
     for (size_t i = 0; i < count; i++) members[i].point = shared;
 }
 
@@ -125,7 +139,7 @@ static void sort_members(const sorter *self, hw_member *members, hw_member *spar
     int level = parting_level(self, members, count);
     if (level != NO_LEVEL)
         (count <= FEW ? sort_few : sort_many)(self, members, spare, count, level);
-    else if (self->stage != BY_SOFTENING_AND_MASS)
+    else if (self->stage != BY_GLOBAL_ROW)
         sort_ties(self, members, spare, count);
 }
 
