@@ -105,7 +105,7 @@ static void choose_takers(const offering *job) {
 static hw_status extend_offers(const offering *job, hw_error *error) {
     hw_tracking *tracking = job->tracking;
     const hw_sorted *loose = &job->search.sorted;
-    HW_TRY(hw_buffer_reserve(&tracking->memory.offers, tracking->history->source_total + loose->count,
+    HW_TRY(hw_buffer_reserve(&tracking->memory.offers, hw_store_count(tracking->store, HW_ALL_KINDS),
                              sizeof(hw_place), error));
     for (size_t i = 0; i < loose->count; i++)
         if (job->taker_of[i] != HW_NOBODY) tracking->candidates[job->taker_of[i]].offered.count++;

@@ -56,7 +56,7 @@ hw_status hw_tracking_find_births(hw_tracking *tracking, hw_error *error) {
     HW_TRY(hw_buffer_reserve(&halos, tracking->halos->count, sizeof(new_halo), error));
     searching job = {tracking, halos.data, 0};
     for (size_t halo = 0; halo < tracking->halos->count; halo++)
-        if (tracking->central_of[halo] == HW_NOBODY)
+        if (tracking->central_of[halo] == HW_NOBODY && tracking->halo_members.of[halo].count > 0)
             job.halos[job.count++] = (new_halo){.halo = (int32_t)halo};
     hw_status status = hw_for_groups(hw_store_compute(tracking->store),
                                      (hw_group_tasks){job.count, size_of_halo, search_halo, &job}, error);

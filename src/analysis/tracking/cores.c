@@ -48,22 +48,27 @@ hw_core hw_core_of(const hw_binding *binding, hw_members members) {
     return core;
 }
 
-int32_t hw_core_vote(const hw_store *store, hw_members members, const int32_t *labels, bool needs_somebody) {
-    hw_place places[HW_CORE_SIZE];
-    int32_t choices[HW_CORE_SIZE], winner = HW_NOBODY;
+int32_t hw_weighted_vote(const int32_t *choices, size_t count, bool needs_somebody) {
+    int32_t winner = HW_NOBODY;
     double scores[HW_CORE_SIZE] = {0}, best = 0;
-    size_t count = select_core(members, places);
-    for (size_t rank = 0; rank < count; rank++) {
-        choices[rank] = labels[hw_row_at(store, places[rank])];
-        if (needs_somebody && choices[rank] == HW_NOBODY) continue;
+    for (size_t i = 0; i < count; i++) {
+        if (needs_somebody && choices[i] == HW_NOBODY) continue;
         size_t first = 0;
-        while (choices[first] != choices[rank]) first++;
-        scores[first] += 1 / (1 + sqrt((double)rank));
+        while (choices[first] != choices[i]) first++;
+        scores[first] += 1 / (1 + sqrt((double)i));
         if (scores[first] <= best) continue;
         best = scores[first];
-        winner = choices[rank];
+        winner = choices[i];
     }
     return winner;
+}
+
+int32_t hw_core_vote(const hw_store *store, hw_members members, const int32_t *labels, bool needs_somebody) {
+    hw_place places[HW_CORE_SIZE];
+    int32_t choices[HW_CORE_SIZE];
+    size_t count = select_core(members, places);
+    for (size_t i = 0; i < count; i++) choices[i] = labels[hw_row_at(store, places[i])];
+    return hw_weighted_vote(choices, count, needs_somebody);
 }
 
 bool hw_cores_overlap(const hw_binding *binding, const hw_core *one, const hw_core *other) {

@@ -26,8 +26,11 @@ double hw_peculiar_velocity(const hw_binding *binding, hw_place place, int axis)
 /* The members come most bound first, here and below. There must be at least one. */
 hw_core hw_core_of(const hw_binding *binding, hw_members members);
 
-/* The label that the core's particles vote for, the more bound with the more weight. Labels are in the order
- * of adding. With `needs_somebody`, HW_NOBODY wins only if there is no other. */
+/* The winner among a core's choices, the more bound having the more weight. With `needs_somebody`, HW_NOBODY
+ * wins only if there is no other. */
+int32_t hw_weighted_vote(const int32_t *choices, size_t count, bool needs_somebody);
+
+/* The same, where each particle chooses its label. Labels are in the order of adding. */
 int32_t hw_core_vote(const hw_store *store, hw_members members, const int32_t *labels, bool needs_somebody);
 
 /* Whether two cores are within two of either's spreads of each other in phase space, which is HBT-HERONS'

@@ -2,7 +2,7 @@
 #ifndef HW_ANALYSIS_TRACKING_HISTORY_H
 #define HW_ANALYSIS_TRACKING_HISTORY_H
 
-#include "base/memory.h"
+#include "base/ranks/ranks.h"
 #include "halowell/tracks.h"
 
 /* What is kept of a subhalo of the last moment, beside its node. */
@@ -24,6 +24,9 @@ typedef struct hw_history {
     hw_buffer sources; /* uint64: the ids of each live track's source in turn */
     size_t moment_count, node_count, live_count, source_total;
     size_t track_count; /* that were ever begun */
+    /* Among ranks each source is on one of them, and has a count of 0 on the others. Only the root keeps the
+     * nodes of earlier moments than the last. */
+    hw_ranks *ranks;
 } hw_history;
 
 /* The nodes of the last moment. */
@@ -32,6 +35,15 @@ static inline hw_merger_node *hw_history_last_nodes(const hw_history *history) {
                ? (hw_merger_node *)history->nodes.data + history->node_count - history->live_count
                : NULL;
 }
+
+/* Makes a history that every rank has whole into this rank's part of it. It communicates nothing. */
+hw_status hw_history_share(hw_history *history, hw_ranks *ranks, hw_error *error);
+
+/* Unless this is the root, drops the nodes of earlier moments than the last. */
+void hw_history_trim(hw_history *history);
+
+/* Of all the moments, whether or not this rank keeps them. */
+uint64_t hw_history_node_total(const hw_history *history);
 
 /* For a history that came from outside: whether its counts agree, and every link and row is in range. */
 bool hw_history_is_sound(const hw_history *history);

@@ -4,9 +4,15 @@
 /* A subhalo that had at least this part of the heaviest one's mass may become the central. */
 static const double MAJOR_MASS_RATIO = 0.8;
 
+typedef struct locating {
+    const hw_tracking *tracking;
+    hw_id_index ids;
+} locating;
+
 static void locate_source(void *context, size_t number, int worker) {
     (void)worker;
-    const hw_tracking *tracking = context;
+    const locating *job = context;
+    const hw_tracking *tracking = job->tracking;
     const int32_t *halo_of = tracking->halo_members.halo_of;
     hw_track_candidate *own = &tracking->candidates[number];
     hw_place *places = own->source.places;
@@ -14,7 +20,7 @@ static void locate_source(void *context, size_t number, int worker) {
                           (places - (hw_place *)tracking->memory.sources.data);
     size_t found = 0, kept = 0;
     for (size_t i = 0; i < own->source.count; i++) {
-        places[found] = hw_id_index_find(&tracking->ids, ids[i]);
+        places[found] = hw_id_index_find(&job->ids, ids[i]);
         found += places[found] != HW_NOWHERE;
     }
     own->halo = hw_core_vote(tracking->store, (hw_members){places, found}, halo_of, false);
@@ -23,8 +29,51 @@ static void locate_source(void *context, size_t number, int worker) {
         int32_t halo = halo_of[hw_row_at(tracking->store, places[i])];
         if (halo == own->halo || halo == HW_NOBODY) places[kept++] = places[i];
     }
-    own->offered = own->source = (hw_members){places, kept};
-    if (kept > 0) own->core = hw_core_of(tracking->binding, own->source);
+    own->source.count = kept;
+}
+
+static void mark_repeats(void *context, hw_chunk chunk, int worker) {
+    (void)worker;
+    const locating *job = context;
+    for (size_t slot = chunk.first; slot < chunk.first + chunk.count; slot++)
+        job->tracking->is_repeat[hw_table_row(chunk.table, slot)] =
+            hw_id_index_find(&job->ids, hw_table_id(chunk.table, slot)) != hw_place_of(chunk.kind, slot);
+}
+
+static hw_status locate(hw_tracking *tracking, locating *job, hw_error *error) {
+    const hw_live_track *live = tracking->history->live.data;
+    hw_store *store = tracking->store;
+    HW_TRY(hw_halo_members_collect(&tracking->halo_members, store, tracking->halos, error));
+    HW_TRY(hw_id_index_build(&job->ids, store, tracking->halos->def.bodies, error));
+    HW_TRY(hw_buffer_reserve(&tracking->memory.sources, tracking->history->source_total, sizeof(hw_place),
+                             error));
+    hw_place *next = tracking->memory.sources.data;
+    for (size_t i = 0; i < tracking->count; i++) {
+        tracking->candidates[i].source = (hw_members){next, live[i].source_count};
+        next += live[i].source_count;
+    }
+    hw_parallel_for(store->workers, tracking->count, locate_source, job);
+    if (!job->ids.has_repeats) return HW_OK;
+    HW_TRY(hw_buffer_reserve(&tracking->memory.repeats, hw_store_count(store, HW_ALL_KINDS), sizeof(bool),
+                             error));
+    tracking->is_repeat = tracking->memory.repeats.data;
+    hw_store_for_chunks(store, HW_ALL_KINDS, 0, mark_repeats, job);
+    return HW_OK;
+}
+
+hw_status hw_tracking_locate_sources(hw_tracking *tracking, hw_error *error) {
+    locating job = {.tracking = tracking};
+    hw_status status = locate(tracking, &job, error);
+    hw_buffer_free(&job.ids.places);
+    return status;
+}
+
+static void find_core(void *context, size_t number, int worker) {
+    (void)worker;
+    const hw_tracking *tracking = context;
+    hw_track_candidate *own = &tracking->candidates[number];
+    own->offered = own->source;
+    if (own->source.count > 0) own->core = hw_core_of(tracking->binding, own->source);
 }
 
 static double speed2_in_halo(const hw_tracking *tracking, int32_t candidate) {
@@ -66,23 +115,10 @@ static int32_t choose_parent(const hw_tracking *tracking, int32_t candidate) {
     return parent != HW_NOBODY ? parent : tracking->central_of[halo];
 }
 
-hw_status hw_tracking_find_hosts(hw_tracking *tracking, hw_error *error) {
-    const hw_history *history = tracking->history;
-    const hw_live_track *live = history->live.data;
-    HW_TRY(hw_buffer_reserve(&tracking->memory.candidates, history->live_count, sizeof(hw_track_candidate),
-                             error));
-    HW_TRY(hw_buffer_reserve(&tracking->memory.sources, history->source_total, sizeof(hw_place), error));
+hw_status hw_tracking_choose_hierarchy(hw_tracking *tracking, hw_error *error) {
     HW_TRY(hw_buffer_reserve(&tracking->memory.centrals, tracking->halos->count, 2 * sizeof(int32_t), error));
-    tracking->candidates = tracking->memory.candidates.data;
     tracking->central_of = tracking->memory.centrals.data;
-    tracking->count = history->live_count;
-    hw_place *next = tracking->memory.sources.data;
-    for (size_t i = 0; i < tracking->count; i++) {
-        tracking->candidates[i] =
-            (hw_track_candidate){.first_donor = HW_NOBODY, .source = {next, live[i].source_count}};
-        next += live[i].source_count;
-    }
-    hw_parallel_for(tracking->store->workers, tracking->count, locate_source, tracking);
+    hw_parallel_for(tracking->store->workers, tracking->count, find_core, tracking);
     choose_centrals(tracking, tracking->central_of + tracking->halos->count);
     for (int32_t i = 0; i < (int32_t)tracking->count; i++)
         tracking->candidates[i].parent = choose_parent(tracking, i);

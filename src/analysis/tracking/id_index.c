@@ -1,5 +1,7 @@
 #include "analysis/tracking/id_index.h"
 
+#include <inttypes.h>
+
 #include "base/maths.h"
 
 enum { ENTRIES_PER_PARTICLE = 2, MOST_REPEATS_ONE_IN = 10 };
@@ -81,11 +83,15 @@ hw_status hw_id_index_build(hw_id_index *index, hw_store *store, hw_kinds linked
     memset(index->places.data, 0xFF, index->size * sizeof(hw_place));
     hw_store_for_chunks(store, HW_ALL_KINDS, 0, insert_chunk, &job);
     index->has_repeats = job.repeats > 0;
-    size_t count = hw_store_count(store, linked);
-    if (job.linked_repeats <= count / MOST_REPEATS_ONE_IN) return HW_OK;
+    return hw_check_repeated_ids(job.linked_repeats, hw_store_count(store, linked), error);
+}
+
+hw_status hw_check_repeated_ids(uint64_t repeats, uint64_t linked, hw_error *error) {
+    if (repeats <= linked / MOST_REPEATS_ONE_IN) return HW_OK;
     return HW_FAIL(error, HW_BAD_INPUT,
-                   "subhalos are followed by their particles' ids, but %zu of %zu particles repeat another's",
-                   (size_t)job.linked_repeats, count);
+                   "subhalos are followed by their particles' ids, but %" PRIu64 " of %" PRIu64
+                   " particles repeat another's",
+                   repeats, linked);
 }
 
 hw_place hw_id_index_find(const hw_id_index *index, uint64_t id) {

@@ -19,6 +19,9 @@ typedef struct hw_id_index {
 /* Refuses a store in which the ids do not tell most of the linked particles apart. */
 hw_status hw_id_index_build(hw_id_index *index, hw_store *store, hw_kinds linked, hw_error *error);
 
+/* That refusal, given how many of the linked particles repeat another's id. */
+hw_status hw_check_repeated_ids(uint64_t repeats, uint64_t linked, hw_error *error);
+
 /* HW_NOWHERE if no particle has the id. */
 hw_place hw_id_index_find(const hw_id_index *index, uint64_t id);
 

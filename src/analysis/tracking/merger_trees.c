@@ -115,6 +115,7 @@ static hw_status build(hw_forest *forest, const hw_history *history, hw_buffer *
 hw_status hw_forest_build(hw_forest *forest, const hw_history *history, hw_error *error) {
     hw_buffer work = {0};
     forest->trees = (hw_merger_trees){0};
+    if (!hw_is_root(history->ranks)) return HW_OK;
     hw_status status = build(forest, history, &work, error);
     hw_buffer_free(&work);
     return status;

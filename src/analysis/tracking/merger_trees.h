@@ -10,6 +10,7 @@ typedef struct hw_forest {
     hw_buffer runs, nodes;
 } hw_forest;
 
+/* Among ranks only the root gets any trees. */
 hw_status hw_forest_build(hw_forest *forest, const hw_history *history, hw_error *error);
 void hw_forest_free(hw_forest *forest);
 

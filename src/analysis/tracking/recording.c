@@ -11,7 +11,7 @@ static const double MOST_SATELLITE_SHARE = 0.4;
 typedef struct recording {
     hw_tracking *tracking;
     hw_buffer claims; /* bool, for each particle in the order of adding: whether a source has it */
-    hw_buffer live, sources, starts;
+    hw_buffer live, sources, starts, descendants;
     hw_buffer seeds, m200c; /* for each central */
 } recording;
 
@@ -34,8 +34,7 @@ static void drop_repeats(const hw_tracking *tracking, hw_members *members) {
     size_t kept = 0;
     for (size_t i = 0; i < members->count; i++) {
         hw_place place = members->places[i];
-        if (hw_id_index_find(&tracking->ids, hw_id_at(tracking->store, place)) == place)
-            members->places[kept++] = place;
+        if (!tracking->is_repeat[hw_row_at(tracking->store, place)]) members->places[kept++] = place;
     }
     members->count = kept;
 }
@@ -66,7 +65,7 @@ static void choose_sources(void *context, size_t central, int worker) {
         own->members.count =
             claim(job, own->members.places, HW_MIN(own->bound.count, HW_CORE_SIZE),
                   HW_MIN(own->members.count, most_source(&tracking->rows[row], &tracking->rows[central])));
-        if (tracking->ids.has_repeats) drop_repeats(tracking, &own->members);
+        if (tracking->is_repeat) drop_repeats(tracking, &own->members);
     }
 }
 
@@ -74,12 +73,11 @@ static void write_source(void *context, size_t row, int worker) {
     (void)worker;
     const recording *job = context;
     const hw_tracking *tracking = job->tracking;
-    const hw_subhalo *subhalo = &tracking->rows[row];
-    hw_members source = tracking->candidates[tracking->candidate_of[row]].members;
+    const hw_track_candidate *own = &tracking->candidates[tracking->candidate_of[row]];
+    hw_members source = own->members;
     uint64_t *ids = (uint64_t *)job->sources.data + ((const size_t *)job->starts.data)[row];
     for (size_t i = 0; i < source.count; i++) ids[i] = hw_id_at(tracking->store, source.places[i]);
-    ((hw_live_track *)job->live.data)[row] = (hw_live_track){
-        subhalo->peak_mass, subhalo->peak_vmax, subhalo->birth, subhalo->parent, (uint32_t)source.count};
+    ((hw_live_track *)job->live.data)[own->whole_row].source_count = (uint32_t)source.count;
 }
 
 static hw_status make_sources(recording *job, size_t *total, hw_error *error) {
@@ -87,7 +85,12 @@ static hw_status make_sources(recording *job, size_t *total, hw_error *error) {
     size_t particles = hw_store_count(tracking->store, HW_ALL_KINDS), rows = tracking->row_count;
     HW_TRY(hw_buffer_reserve(&job->claims, particles, sizeof(bool), error));
     HW_TRY(hw_buffer_reserve(&job->starts, rows, sizeof(size_t), error));
-    HW_TRY(hw_buffer_reserve(&job->live, rows, sizeof(hw_live_track), error));
+    HW_TRY(hw_buffer_reserve(&job->live, tracking->whole_count, sizeof(hw_live_track), error));
+    for (size_t row = 0; row < tracking->whole_count; row++) {
+        const hw_subhalo *own = &tracking->whole_rows[row];
+        ((hw_live_track *)job->live.data)[row] =
+            (hw_live_track){own->peak_mass, own->peak_vmax, own->birth, .parent = own->parent};
+    }
     memset(job->claims.data, 0, particles * sizeof(bool));
     hw_parallel_for(tracking->store->workers, rows, choose_sources, job);
     for (size_t row = 0; row < rows; row++) {
@@ -101,24 +104,25 @@ static hw_status make_sources(recording *job, size_t *total, hw_error *error) {
 
 static hw_status measure_spheres(recording *job, hw_error *error) {
     const hw_tracking *tracking = job->tracking;
-    HW_TRY(hw_buffer_reserve(&job->seeds, tracking->row_count, sizeof(hw_sphere_seed), error));
-    HW_TRY(hw_buffer_reserve(&job->m200c, tracking->row_count, sizeof(double), error));
+    HW_TRY(hw_buffer_reserve(&job->seeds, tracking->whole_count, sizeof(hw_sphere_seed), error));
+    HW_TRY(hw_buffer_reserve(&job->m200c, tracking->whole_count, sizeof(double), error));
     hw_sphere_seed *seeds = job->seeds.data;
     size_t count = 0;
-    for (size_t row = 0; row < tracking->row_count; row++) {
-        const hw_subhalo *own = &tracking->rows[row];
+    for (size_t row = 0; row < tracking->whole_count; row++) {
+        const hw_subhalo *own = &tracking->whole_rows[row];
         if (!own->central) continue;
-        seeds[count++] = (hw_sphere_seed){tracking->candidates[tracking->candidate_of[row]].bound.centre,
-                                          own->mass, tracking->halos->def.bodies,
+        seeds[count++] = (hw_sphere_seed){{own->position[0], own->position[1], own->position[2]},
+                                          own->mass,
+                                          tracking->halos->def.bodies,
                                           own->halo == HW_NOBODY ? own->members
                                                                  : tracking->halos->rows[own->halo].members};
     }
-    return hw_overdensity_masses(tracking->spheres, tracking->store, tracking->density_200c, seeds, count,
+    return hw_overdensity_masses(tracking->spheres, tracking->originals, tracking->density_200c, seeds, count,
                                  job->m200c.data, error);
 }
 
 static hw_merger_node node_of(const hw_tracking *tracking, size_t row) {
-    const hw_subhalo *from = &tracking->rows[row];
+    const hw_subhalo *from = &tracking->whole_rows[row];
     hw_merger_node node = {
         .mass = from->mass,
         .halo_mass = from->central && from->halo != HW_NOBODY ? tracking->halos->rows[from->halo].mass : 0,
@@ -142,26 +146,42 @@ static hw_merger_node node_of(const hw_tracking *tracking, size_t row) {
     return node;
 }
 
-/* A track that has ended, by sinking or by disruption, descends to the subhalo that has most of its core. */
-static void add_nodes(hw_tracking *tracking, const double *m200c, hw_history *history) {
-    hw_merger_node *last = hw_history_last_nodes(history);
-    for (size_t i = 0; i < history->live_count; i++) {
+/* A track that has ended, by sinking or by disruption, descends to the subhalo that has most of its core.
+ * Each value is 1 more than the row, so that the ranks without the track add nothing. */
+static hw_status find_descendants(recording *job, hw_error *error) {
+    const hw_tracking *tracking = job->tracking;
+    size_t count = tracking->history->live_count;
+    HW_TRY(hw_buffer_reserve(&job->descendants, count, sizeof(uint64_t), error));
+    uint64_t *descendants = job->descendants.data;
+    for (size_t i = 0; i < count; i++) {
         const hw_track_candidate *own = &tracking->candidates[i];
-        last[i].descendant = own->row != HW_NOBODY
-                                 ? own->row
-                                 : hw_core_vote(tracking->store, own->source, tracking->bound_to, true);
+        int64_t row = own->row != HW_NOBODY
+                          ? own->whole_row
+                          : hw_core_vote(tracking->store, own->source, tracking->bound_to, true);
+        descendants[i] = (uint64_t)(row + 1);
     }
-    for (size_t row = 0; row < tracking->row_count; row++) {
-        if (tracking->rows[row].track == HW_NOBODY)
-            tracking->rows[row].track = (int32_t)history->track_count++;
-        last[history->live_count + row] = node_of(tracking, row);
+    hw_ranks_reduce(tracking->ranks, descendants, count, HW_SUM);
+    return hw_ranks_status(tracking->ranks, error);
+}
+
+static void add_nodes(const recording *job, hw_history *history) {
+    hw_tracking *tracking = job->tracking;
+    const uint64_t *descendants = job->descendants.data;
+    const double *m200c = job->m200c.data;
+    hw_merger_node *last = hw_history_last_nodes(history), *next = last + history->live_count;
+    for (size_t i = 0; i < history->live_count; i++) last[i].descendant = (int32_t)descendants[i] - 1;
+    for (size_t row = 0; row < tracking->whole_count; row++) {
+        hw_subhalo *own = &tracking->whole_rows[row];
+        if (own->track == HW_NOBODY) own->track = (int32_t)history->track_count++;
+        next[row] = node_of(tracking, row);
         /* This turns a mass that is not a number into 0. */
-        if (tracking->rows[row].central) last[history->live_count + row].m200c = fmax(*m200c++, 0);
+        if (own->central) next[row].m200c = fmax(*m200c++, 0);
     }
-    history->node_count += tracking->row_count;
-    history->live_count = tracking->row_count;
-    tracking->moment.subhalos = tracking->row_count;
+    history->node_count += tracking->whole_count;
+    history->live_count = tracking->whole_count;
+    tracking->moment.subhalos = tracking->whole_count;
     ((hw_moment *)history->moments.data)[history->moment_count++] = tracking->moment;
+    hw_history_trim(history);
 }
 
 static void swap_buffers(hw_buffer *one, hw_buffer *other) {
@@ -171,7 +191,7 @@ static void swap_buffers(hw_buffer *one, hw_buffer *other) {
 }
 
 static hw_status record(recording *job, hw_history *history, hw_error *error) {
-    uint64_t nodes = (uint64_t)history->node_count + job->tracking->row_count;
+    uint64_t nodes = (uint64_t)history->node_count + job->tracking->whole_count;
     if (nodes > INT32_MAX)
         return HW_FAIL(error, HW_UNSUPPORTED, "merger trees can have at most %d nodes", INT32_MAX);
     size_t total = 0;
@@ -180,7 +200,9 @@ static hw_status record(recording *job, hw_history *history, hw_error *error) {
     HW_TRY(hw_buffer_grow(&history->nodes, nodes, history->node_count, sizeof(hw_merger_node), error));
     HW_TRY(hw_buffer_grow(&history->moments, history->moment_count + 1, history->moment_count,
                           sizeof(hw_moment), error));
-    add_nodes(job->tracking, job->m200c.data, history);
+    /* This is the last call that can fail, and it does so on every rank or on none. */
+    HW_TRY(find_descendants(job, error));
+    add_nodes(job, history);
     swap_buffers(&history->live, &job->live);
     swap_buffers(&history->sources, &job->sources);
     history->source_total = total;
@@ -190,7 +212,8 @@ static hw_status record(recording *job, hw_history *history, hw_error *error) {
 hw_status hw_tracking_record(hw_tracking *tracking, hw_history *history, hw_error *error) {
     recording job = {.tracking = tracking};
     hw_status status = record(&job, history, error);
-    hw_buffer *buffers[] = {&job.claims, &job.live, &job.sources, &job.starts, &job.seeds, &job.m200c};
+    hw_buffer *buffers[] = {&job.claims,      &job.live,  &job.sources, &job.starts,
+                            &job.descendants, &job.seeds, &job.m200c};
     for (size_t i = 0; i < HW_COUNT_OF(buffers); i++) hw_buffer_free(buffers[i]);
     return status;
 }

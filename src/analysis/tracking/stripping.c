@@ -56,8 +56,9 @@ static hw_status unbind_one(void *context, size_t number, hw_workspace *workspac
     const hw_tracking *tracking = job->tracking;
     int32_t candidate = (int32_t)job->batch[number].value;
     hw_track_candidate *own = &tracking->candidates[candidate];
-    hw_members members = {.places =
-                              hw_allocate_zeroed((size_in_batch(context, number) + 1) * sizeof(hw_place))};
+    size_t most = size_in_batch(context, number);
+    if (most == 0) return HW_OK;
+    hw_members members = {.places = hw_allocate_zeroed(most * sizeof(hw_place))};
     if (!members.places) return HW_FAIL(error, HW_NO_MEMORY, "out of memory");
     gather(tracking, candidate, &members);
     hw_free(own->block);

@@ -35,7 +35,8 @@ typedef struct hw_tracked_world {
     hw_sphere_search *spheres; /* not yet built, but it may hold the tree that the halos were linked on */
 } hw_tracked_world;
 
-/* Follows the subhalos to that world. Unless `subhalos` is NULL, it fills its arrays and their counts. */
+/* Among ranks this is collective, and every rank gets the whole catalogue.
+ * It follows the subhalos to that world. Unless `subhalos` is NULL, it fills its arrays and their counts. */
 hw_status hw_tracker_follow(hw_tracker *tracker, hw_tracked_world world, bool record, hw_subhalos *subhalos,
                             hw_error *error);
 

@@ -129,7 +129,7 @@ hw_tracker_info hw_tracker_describe(const hw_tracker *tracker) {
         .moments = history->moments.data,
         .moment_count = history->moment_count,
         .tracks = history->track_count,
-        .nodes = history->node_count,
+        .nodes = hw_history_node_total(history),
         .size = {series->size[0], series->size[1], series->size[2]},
         .units = series->units,
         .cosmology = series->cosmology,

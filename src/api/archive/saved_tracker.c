@@ -32,20 +32,24 @@ static double checked_size(const header *head) {
 static header header_of(const hw_tracker *tracker) {
     const hw_history *history = &tracker->history;
     const uint64_t *ids = history->sources.data;
-    uint64_t lowest = history->source_total > 0 ? ids[0] : 0, highest = lowest;
+    uint64_t lowest = UINT64_MAX, highest = 0;
     for (size_t i = 0; i < history->source_total; i++) {
         lowest = HW_MIN(lowest, ids[i]);
         highest = HW_MAX(highest, ids[i]);
     }
+    uint64_t range[2] = {~lowest, highest}, total = hw_ranks_total(history->ranks, history->source_total);
+    hw_ranks_reduce(history->ranks, range, 2, HW_MAXIMUM);
+    lowest = total > 0 ? ~range[0] : 0;
+    highest = range[1];
     hw_halos_def linking = tracker->def.halos;
     return (header){
         .preamble = PREAMBLE,
         .id_bytes = (uint32_t)hw_divide_up((size_t)hw_bit_length((highest - lowest) | 1), 8),
         .lowest_id = lowest,
         .moments = history->moment_count,
-        .nodes = history->node_count,
+        .nodes = hw_history_node_total(history),
         .live = history->live_count,
-        .ids = history->source_total,
+        .ids = total,
         .tracks = history->track_count,
         .series = tracker->series,
         .link = linking.link,
@@ -66,28 +70,77 @@ static unsigned char *put(unsigned char *to, const void *items, size_t count, si
     return to + count * bytes;
 }
 
+/* The sources of all the ranks, on the root. */
+typedef struct sources {
+    hw_buffer packed, owners; /* for each live track: the rank that has its source, above its count */
+    hw_received received;
+} sources;
+
+static hw_status gather_sources(sources *all, const hw_history *history, const header *head,
+                                hw_error *error) {
+    const hw_live_track *live = history->live.data;
+    const uint64_t *ids = history->sources.data;
+    HW_TRY(hw_buffer_reserve(&all->owners, history->live_count, sizeof(uint64_t), error));
+    HW_TRY(hw_buffer_reserve(&all->packed, history->source_total + sizeof *ids, head->id_bytes, error));
+    uint64_t *owners = all->owners.data;
+    for (size_t row = 0; row < history->live_count; row++)
+        owners[row] =
+            live[row].source_count > 0 ? (uint64_t)hw_rank(history->ranks) << 32 | live[row].source_count : 0;
+    hw_ranks_reduce(history->ranks, owners, history->live_count, HW_SUM);
+    /* Each id is written whole, and the next then overwrites its high bytes. */
+    for (size_t i = 0; i < history->source_total; i++)
+        memcpy((char *)all->packed.data + i * head->id_bytes, &(uint64_t){ids[i] - head->lowest_id},
+               sizeof *ids);
+    return hw_ranks_gather(history->ranks, all->packed.data, history->source_total, head->id_bytes, 0,
+                           &all->received, error);
+}
+
+static void write_all(const hw_history *history, const header *head, const sources *all,
+                      unsigned char *bytes) {
+    const uint64_t *owners = all->owners.data;
+    size_t checked = (size_t)checked_size(head);
+    unsigned char *at = put(bytes, head, 1, sizeof *head, sizeof *head);
+    at = put(at, history->moments.data, history->moment_count, sizeof(hw_moment), sizeof(hw_moment));
+    at = put(at, history->nodes.data, history->node_count, sizeof(hw_merger_node), NODE_BYTES);
+    for (size_t row = 0; row < history->live_count; row++) {
+        hw_live_track live = ((const hw_live_track *)history->live.data)[row];
+        live.source_count = (uint32_t)owners[row];
+        at = put(at, &live, 1, sizeof live, sizeof live);
+    }
+    /* The count from each rank becomes where its next source starts. */
+    uint64_t *next = all->received.from_each, start = 0;
+    for (int rank = 0; rank < hw_rank_count(history->ranks); rank++) {
+        start += next[rank];
+        next[rank] = start - next[rank];
+    }
+    for (size_t row = 0; row < history->live_count; row++) {
+        size_t count = (uint32_t)owners[row], rank = (size_t)(owners[row] >> 32),
+               size = count * head->id_bytes;
+        at = put(at, (const char *)all->received.items + next[rank] * head->id_bytes, 1, size, size);
+        next[rank] += count;
+    }
+    memset(at, 0, (size_t)(bytes + checked - at));
+    memcpy(bytes + checked, &(uint64_t){hw_checksum_words(bytes, checked, 0)}, sizeof(uint64_t));
+}
+
+/* Once the tracker is shared among ranks this is collective. The bytes are those that it would give alone.
+ * Only the root gets them, and the others a size of 0; but all or none must pass NULL. */
 hw_status hw_tracker_save(const hw_tracker *tracker, void *bytes, size_t capacity, size_t *size,
                           hw_error *error) {
     const hw_history *history = &tracker->history;
     header head = header_of(tracker);
-    size_t checked = (size_t)checked_size(&head);
-    *size = checked + sizeof(uint64_t);
-    if (!bytes) return HW_OK;
+    *size = hw_is_root(history->ranks) ? (size_t)checked_size(&head) + sizeof(uint64_t) : 0;
+    if (!bytes) return hw_ranks_status(history->ranks, error);
     if (capacity < *size)
         return HW_FAIL(error, HW_BAD_INPUT, "the capacity is %zu bytes, and the tracker needs %zu", capacity,
                        *size);
-    unsigned char *end = (unsigned char *)bytes + checked,
-                  *at = put(bytes, &head, 1, sizeof head, sizeof head);
-    at = put(at, history->moments.data, history->moment_count, sizeof(hw_moment), sizeof(hw_moment));
-    at = put(at, history->nodes.data, history->node_count, sizeof(hw_merger_node), NODE_BYTES);
-    at = put(at, history->live.data, history->live_count, sizeof(hw_live_track), sizeof(hw_live_track));
-    /* Each id is written whole, over the start of the next; the checksum's place has room for the last. */
-    const uint64_t *ids = history->sources.data;
-    for (size_t i = 0; i < history->source_total; i++, at += head.id_bytes)
-        memcpy(at, &(uint64_t){ids[i] - head.lowest_id}, sizeof *ids);
-    memset(at, 0, (size_t)(end - at));
-    memcpy(end, &(uint64_t){hw_checksum_words(bytes, checked, 0)}, sizeof(uint64_t));
-    return HW_OK;
+    sources all = {0};
+    hw_status status = gather_sources(&all, history, &head, error);
+    hw_buffer_free(&all.packed);
+    if (status == HW_OK && *size > 0) write_all(history, &head, &all, bytes);
+    hw_buffer_free(&all.owners);
+    hw_received_free(&all.received);
+    return status;
 }
 
 static hw_status damaged(const char *how, hw_error *error) {
