@@ -51,6 +51,7 @@ target_link_options(test_memory PRIVATE
 # Parts that the public API does not reach on their own.
 halowell_add_tests(test_checks internal)
 target_sources(test_pencils PRIVATE internal/thread_ranks.c)
+target_sources(test_tracker_ranks PRIVATE internal/thread_ranks.c)
 
 # Tests that run the built program as a user would, each in a temporary folder of its own.
 add_library(test_shell STATIC files/hdf5_files.c files/numbers.c files/shell.c)

@@ -3,7 +3,9 @@
 #include <math.h>
 
 #include "api/internal/properties.h"
+#include "api/internal/sharing.h"
 #include "base/maths.h"
+#include "base/ranks/exact_sum.h"
 
 /* With fewer, chance could refuse a sound pair of snapshots. */
 enum { FEWEST_TO_JUDGE = 256 };
@@ -15,8 +17,9 @@ static const double LEAST_MEAN_COSINE = 0.15;
 static hw_status compare_with(const hw_id_sample *sample, hw_world *world, hw_error *error) {
     hw_world_info info = hw_world_describe(world);
     bool moves_little = hw_world_expands(world) && info.def.physical && !info.def.open;
-    size_t found = 0;
-    double cosines = 0;
+    hw_ranks *ranks = hw_world_ranks(world);
+    uint64_t found = 0;
+    hw_exact_sum sum = {0};
     for (const hw_particle *before = sample->particles; before < sample->particles + sample->count;
          before++) {
         hw_particle now;
@@ -25,8 +28,12 @@ static hw_status compare_with(const hw_id_sample *sample, hw_world *world, hw_er
         HW_TRY(status);
         found++;
         for (int axis = 0; axis < info.dimensions && moves_little; axis++)
-            cosines += cos(2 * M_PI * (now.position[axis] - before->position[axis]) / info.def.size[axis]);
+            hw_exact_sum_add(
+                &sum, cos(2 * M_PI * (now.position[axis] - before->position[axis]) / info.def.size[axis]));
     }
+    found = hw_ranks_total(ranks, found);
+    double cosines = hw_exact_sum_total(&sum, ranks);
+    HW_TRY(hw_ranks_status(ranks, error));
     if (found == 0 && sample->count > 0)
         return HW_FAIL(error, HW_BAD_INPUT, "its particles' ids are not those of the snapshot before");
     if (moves_little && found >= FEWEST_TO_JUDGE &&
@@ -39,9 +46,6 @@ static hw_status compare_with(const hw_id_sample *sample, hw_world *world, hw_er
 
 hw_status hw_check_lasting_ids(hw_id_sample *sample, hw_world *world, hw_error *error) {
     HW_TRY(compare_with(sample, world, error));
-    uint64_t total = hw_world_count(world, HW_ALL_KINDS);
-    sample->count = (size_t)HW_MIN(total, HW_SAMPLED_IDS);
-    for (size_t i = 0; i < sample->count; i++)
-        HW_TRY(hw_world_list(world, i * total / sample->count, 1, &sample->particles[i], error));
-    return HW_OK;
+    sample->count = (size_t)HW_MIN(hw_world_count(world, HW_ALL_KINDS), HW_SAMPLED_IDS);
+    return hw_world_sample(world, sample->count, sample->particles, error);
 }
