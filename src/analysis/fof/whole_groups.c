@@ -152,7 +152,9 @@ static hw_status choose_homes(joining *self, hw_error *error) {
 static hw_status find_homes(joining *self, hw_error *error) {
     HW_TRY(hw_store_distribute(self->store, NULL, error));
     HW_TRY(hw_rows_close_gaps(self->store, error));
+    hw_store_free_scratch(self->store);
     HW_TRY(link_fragments(self, error));
+    hw_store_free_scratch(self->store);
     HW_TRY(propagate_labels(self, error));
     HW_TRY(count_groups(self, error));
     HW_TRY(choose_homes(self, error));

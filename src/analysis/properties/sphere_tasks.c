@@ -88,11 +88,13 @@ static size_t whole_size(void *context, size_t group) {
 static hw_status copy_spheres(rounds *self, hw_error *error) {
     hw_store *store = self->own->store;
     self->order_count = 0;
+    hw_sphere_search_free(&self->of_copies);
+    self->of_copies = (hw_sphere_search){0};
+    hw_store_free_scratch(store);
     HW_TRY(
         hw_for_groups(hw_store_compute(store), (hw_group_tasks){1, whole_size, order_copies, self}, error));
     HW_TRY(hw_copies_fetch(&self->copies, store, self->orders.data, self->order_count, error));
-    hw_sphere_search_free(&self->of_copies);
-    self->of_copies = (hw_sphere_search){0};
+    hw_buffer_free(&self->orders);
     self->search = &self->of_copies;
     return hw_sphere_search_build(&self->of_copies, self->copies.store, self->own->widest, error);
 }

@@ -123,6 +123,11 @@ static hw_status fetch(fetching *self, hw_error *error) {
     return hw_ranks_status(originals->ranks, error);
 }
 
+void hw_store_free_scratch(hw_store *store) {
+    hw_buffer_free(&store->scratch.buffer);
+    store->scratch.loans++;
+}
+
 hw_status hw_copies_fetch(hw_copies *copies, hw_store *store, const hw_copy_order *orders, size_t count,
                           hw_error *error) {
     hw_copies_free(copies);
@@ -134,7 +139,9 @@ hw_status hw_copies_fetch(hw_copies *copies, hw_store *store, const hw_copy_orde
     hw_buffer *buffers[] = {&self.records, &self.destinations, &self.counts};
     for (size_t i = 0; i < HW_COUNT_OF(buffers); i++) hw_buffer_free(buffers[i]);
     hw_route_free(&self.route);
-    return status == HW_OK ? hw_rows_close_gaps(&copies->own, error) : status;
+    if (status == HW_OK) status = hw_rows_close_gaps(&copies->own, error);
+    hw_store_free_scratch(&copies->own);
+    return status;
 }
 
 hw_status hw_copies_fetch_rows(hw_copies *copies, hw_store *store, const int32_t *rank_of, hw_error *error) {

@@ -38,6 +38,9 @@ hw_status hw_copies_inherit(const hw_copies *copies, const void *of_originals, s
 hw_status hw_copies_answer(const hw_copies *copies, const int32_t *of_copies, int32_t *of_originals,
                            hw_error *error);
 
+/* Gives back the store's scratch, which is as large as its particles' columns, to make room for copies. */
+void hw_store_free_scratch(hw_store *store);
+
 void hw_copies_free(hw_copies *copies);
 
 /* Deals out groups of particles, so that the ranks get nearly equal totals if the largest come first. The
