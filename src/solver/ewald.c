@@ -83,16 +83,17 @@ static void sum_real_space(void *context, size_t i, int worker) {
     const hw_ewald_target *target = &job->targets[i];
     HW_FOR_KINDS(kind, HW_ALL_KINDS) {
         const hw_particle_arrays *arrays = &job->particles->of[kind];
-        /* The target stands as the first kind of a set, and the sources as the second. */
-        hw_particle_set pair = {.of[1] = *arrays};
+        /* In a copy of the set, the target takes the place of another kind. */
+        hw_particle_set pair = *job->particles;
+        const hw_kind other = kind == HW_STAR ? HW_GAS : HW_STAR;
         for (int axis = 0; axis < 3; axis++) {
-            pair.of[0].position[axis] = &target->point.at[axis];
-            pair.of[0].precise[axis] = arrays->precise[axis] ? &target->precise[axis] : NULL;
+            pair.of[other].position[axis] = &target->point.at[axis];
+            pair.of[other].precise[axis] = arrays->precise[axis] ? &target->precise[axis] : NULL;
         }
         for (size_t slot = 0; slot < arrays->count; slot++) {
             double apart[3], pull[3] = {0},
                              softening = softening_of(job->particles, job->default_softening, kind, slot);
-            hw_set_separation(&pair, job->space, hw_place_of(0, 0), hw_place_of(1, slot), apart);
+            hw_set_separation(&pair, job->space, hw_place_of(other, 0), hw_place_of(kind, slot), apart);
             add_images(job, HW_VALUE_AT(arrays->mass, slot),
                        HW_SPLINE_RADIUS * HW_MAX(target->softening, softening), apart, 0, 0, pull);
             for (int axis = 0; axis < 3; axis++)
