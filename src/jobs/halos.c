@@ -76,7 +76,7 @@ static hw_status find_subhalos(hw_context *context, const hw_subhalos_job *subha
     HW_TRY(hw_context_check_memory(context, (hw_footprint){.halos = true, .subhalos = true}, error));
 
     hw_world *world = context->loading.world;
-    hw_subhalos found;
+    hw_subhalos found = {0};
     hw_context_compute(context);
     hw_status status = hw_context_check_gravity(context, &def->halos, error);
     if (status == HW_OK) status = hw_subhalos_find(world, def, &found, error);

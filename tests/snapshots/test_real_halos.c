@@ -100,7 +100,7 @@ static double sigma_within(double radius, const double *k, const double *power) 
 
 /* Tinker et al. (2008) at z = 0, for Planck's cosmology: the halos above a mass in 1 (Mpc/h)^3. 200 times the
  * critical density is 634 times the mean, so the fit is between their rows for 600 and 800. */
-static double tinker_above(double mass) {
+static double tinker_above(double least) {
     const double rows[2][4] = {{0.218, 1.61, 1.87, 1.45}, {0.248, 1.87, 1.59, 1.58}}, step = 1.05;
     hw_cosmos_def planck = hw_cosmos_defaults();
     double k[WAVES], power[WAVES], fit[4], omega = planck.cosmology.omega_matter, mean = 27.75 * omega,
@@ -109,7 +109,8 @@ static double tinker_above(double mass) {
     assert_ok(hw_cosmos_linear_power(&planck, 1, k, WAVES, power, &last_error));
     for (int i = 0; i < 4; i++)
         fit[i] = rows[0][i] + (rows[1][i] - rows[0][i]) * log(200 / omega / 600) / log(800.0 / 600);
-    for (; mass < 1e6; mass *= step) {
+    for (int bin = 0; least * pow(step, bin) < 1e6; bin++) {
+        double mass = least * pow(step, bin);
         double radius = cbrt(3 * mass / (4 * M_PI * mean)), low = sigma_within(radius, k, power);
         double high = sigma_within(radius * cbrt(step), k, power), sigma = sqrt(low * high);
         count += fit[0] * (pow(fit[2] / sigma, fit[1]) + 1) * exp(-fit[3] / (sigma * sigma)) * mean /

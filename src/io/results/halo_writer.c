@@ -14,8 +14,9 @@ typedef struct column {
 
 // clang-format off
 #define FIELD(record, name, type) {#name, offsetof(record, name), type, false}
-#define VECTOR(record, field, prefix, type) {prefix "x", offsetof(record, field[0]), type, false}, \
-    {prefix "y", offsetof(record, field[1]), type, false}, {prefix "z", offsetof(record, field[2]), type, true}
+#define VECTOR(record, field, prefix, type) {prefix "x", offsetof(record, field), type, false}, \
+    {prefix "y", offsetof(record, field) + sizeof(double), type, false}, \
+    {prefix "z", offsetof(record, field) + 2 * sizeof(double), type, true}
 #define HALO(name) FIELD(hw_halo, name, DOUBLE)
 #define SUBHALO(name) FIELD(hw_subhalo, name, DOUBLE)
 
