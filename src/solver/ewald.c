@@ -77,23 +77,26 @@ static void add_images(const summing *job, double mass, double softening, double
     }
 }
 
+/* To a source's nearest image. */
+static double offset_from(const hw_ewald_target *target, const hw_space *space,
+                          const hw_particle_arrays *sources, size_t slot, int axis) {
+    if (!sources->precise[axis])
+        return (int32_t)(sources->position[axis][slot] - target->point.at[axis]) * space->step[axis];
+    double offset = sources->precise[axis][slot] - target->precise[axis], side = space->size[axis];
+    return !space->open && 2 * fabs(offset) > side ? offset - copysign(side, offset) : offset;
+}
+
 static void sum_real_space(void *context, size_t i, int worker) {
     (void)worker;
     const summing *job = context;
     const hw_ewald_target *target = &job->targets[i];
     HW_FOR_KINDS(kind, HW_ALL_KINDS) {
         const hw_particle_arrays *arrays = &job->particles->of[kind];
-        /* In a copy of the set, the target takes the place of another kind. */
-        hw_particle_set pair = *job->particles;
-        const hw_kind other = kind == HW_STAR ? HW_GAS : HW_STAR;
-        for (int axis = 0; axis < 3; axis++) {
-            pair.of[other].position[axis] = &target->point.at[axis];
-            pair.of[other].precise[axis] = arrays->precise[axis] ? &target->precise[axis] : NULL;
-        }
         for (size_t slot = 0; slot < arrays->count; slot++) {
-            double apart[3], pull[3] = {0},
-                             softening = softening_of(job->particles, job->default_softening, kind, slot);
-            hw_set_separation(&pair, job->space, hw_place_of(other, 0), hw_place_of(kind, slot), apart);
+            double apart[3] = {0}, pull[3] = {0},
+                   softening = softening_of(job->particles, job->default_softening, kind, slot);
+            for (int axis = 0; axis < HW_MIN(job->space->dimensions, 3); axis++)
+                apart[axis] = offset_from(target, job->space, arrays, slot, axis);
             add_images(job, HW_VALUE_AT(arrays->mass, slot),
                        HW_SPLINE_RADIUS * HW_MAX(target->softening, softening), apart, 0, 0, pull);
             for (int axis = 0; axis < 3; axis++)
