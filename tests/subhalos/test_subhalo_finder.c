@@ -23,6 +23,12 @@ static sample halos_in_box(uint64_t seed, const mock_halo *halos, size_t count) 
     return set;
 }
 
+static double stars_among(const sample *set, size_t first) {
+    double stars = 0;
+    for (size_t i = first; i < set->count; i++) stars += set->particles[i].kind == HW_STAR;
+    return stars;
+}
+
 TEST(a_satellite_keeps_its_mass_deep_inside_its_host) {
     const double distances[] = {0.5, 1.25, 2.5, 5};
     for (size_t i = 0; i < COUNT_OF(distances); i++) {
@@ -38,9 +44,24 @@ TEST(a_satellite_keeps_its_mass_deep_inside_its_host) {
         assert_relative(found.rows[1].vmax, mock_vmax(satellite), 0.1);
         assert_relative(found.rows[1].velocity[1], satellite.velocity[1], 0.05);
         assert_relative(found.rows[0].vmax, mock_vmax(HOST), 0.03);
-        double stars = 0;
-        for (size_t k = HOST.count; k < set.count; k++) stars += set.particles[k].kind == HW_STAR;
-        assert_relative(found.rows[1].star_mass, stars, 0.15);
+        assert_relative(found.rows[1].star_mass, stars_among(&set, HOST.count), 0.15);
+        hw_world_destroy(world);
+        sample_free(&set);
+    }
+}
+
+TEST(a_satellite_inside_the_central_galaxy_has_only_its_own_stars) {
+    const struct {
+        double star_share, distance, speed;
+    } cases[] = {{0.2, 0.8, 0.8}, {0.2, 0.5, 0.8}, {0.3, 0.5, 1.3}};
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        mock_halo host = HOST, satellite = satellite_at(cases[i].distance, cases[i].speed);
+        host.star_share = satellite.star_share = cases[i].star_share;
+        sample set = halos_in_box(i + 1, (mock_halo[]){host, satellite}, 2);
+        hw_world *world = sample_world(&set);
+        hw_subhalos found = subhalos_of(world, DEF);
+        assert_int_equal(subhalo_holding(&found, HOST.count, satellite.count), 1);
+        assert_relative(found.rows[1].star_mass, stars_among(&set, HOST.count), 0.1);
         hw_world_destroy(world);
         sample_free(&set);
     }
@@ -246,6 +267,7 @@ TEST(a_cold_disc_is_not_broken_into_satellites) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_satellite_keeps_its_mass_deep_inside_its_host),
+        cmocka_unit_test(a_satellite_inside_the_central_galaxy_has_only_its_own_stars),
         cmocka_unit_test(smooth_halos_have_no_false_subhalo),
         cmocka_unit_test(a_satellite_of_a_satellite_names_it_as_its_parent),
         cmocka_unit_test(members_are_bound_by_brute_force_and_fast_intruders_are_not_members),

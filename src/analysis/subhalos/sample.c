@@ -65,6 +65,11 @@ static float bounded(double value) {
     return (float)HW_MAX(HW_MIN(value, most), -most);
 }
 
+static hw_species species_of(hw_kind kind) {
+    if (kind == HW_DARK) return HW_DARK_SPECIES;
+    return kind == HW_GAS || kind == HW_DIFFUSE ? HW_GAS_SPECIES : HW_STELLAR_SPECIES;
+}
+
 static void gather_chunk(void *context, size_t chunk, int worker) {
     (void)worker;
     const gathering *job = context;
@@ -90,7 +95,7 @@ static void gather_chunk(void *context, size_t chunk, int worker) {
         if (softening < 0)
             softening = hw_default_softening_for(binding->default_softening, hw_place_kind(place));
         fields[HW_SAMPLE_MASS][i] = (float)(HW_VALUE_AT(arrays->mass, hw_place_slot(place)) * per_mass);
-        fields[HW_SAMPLE_DARK][i] = hw_place_kind(place) == HW_DARK;
+        fields[HW_SAMPLE_SPECIES][i] = (float)species_of(hw_place_kind(place));
         fields[HW_SAMPLE_SOFTENING][i] = bounded(softening * per_length);
     }
 }

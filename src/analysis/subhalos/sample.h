@@ -6,12 +6,15 @@
 
 #include "analysis/subhalos/binding.h"
 
+/* Black holes go with the stars, among which they move. */
+typedef enum hw_species { HW_DARK_SPECIES, HW_GAS_SPECIES, HW_STELLAR_SPECIES, HW_SPECIES_COUNT } hw_species;
+
 enum {
     HW_SAMPLE_VELOCITY = 3,
     HW_PHASE_AXES = 6,
     HW_SAMPLE_MASS = 6,
     HW_SAMPLE_SOFTENING,
-    HW_SAMPLE_DARK, /* 1 for dark matter, else 0 */
+    HW_SAMPLE_SPECIES, /* an hw_species */
     HW_SAMPLE_FIELDS
 };
 
@@ -21,6 +24,10 @@ typedef struct hw_sample {
     float *fields[HW_SAMPLE_FIELDS]; /* x, y and z, and then those above; each has room for whole vectors */
     hw_buffer buffer;
 } hw_sample;
+
+static inline hw_species hw_sample_species(const hw_sample *sample, size_t index) {
+    return (hw_species)(int)sample->fields[HW_SAMPLE_SPECIES][index];
+}
 
 /* There must be at least one member. */
 hw_status hw_sample_gather(hw_sample *sample, const hw_binding *binding, hw_members members,

@@ -13,6 +13,10 @@ enum { ROUNDS = 5 };
  * since the two sides of a rotating disc are. */
 static const float LEAST_SEPARATION2 = 2, LEAST_GALAXY_SEPARATION2 = 18;
 
+/* For this many rounds a galaxy's core is still widened by its host's particles, so it need not be as far. */
+enum { EARLY_ROUNDS = 2 };
+static const float EARLY_GALAXY_SEPARATION2 = 8;
+
 /* A piece that is cut from one core in velocity is narrow only because of the cut. So for the first of those,
  * its width in velocity is at least this share of the two cores' together. */
 static const float POOLED_SHARE = 2 / 3.F;
@@ -89,7 +93,9 @@ static void bid_for_host(void *context, size_t chunk, int worker) {
     for (size_t point = chunk * HW_CHUNK; point < HW_MIN(self->tree->points.count, (chunk + 1) * HW_CHUNK);
          point++) {
         hw_phase_offset offset = hw_offset_from(host, self->tree, point);
-        uint64_t value = bid_of(hw_spherical_model_at(host, offset.radius2), offset, 0);
+        uint64_t value =
+            bid_of(hw_spherical_model_at(host, hw_sample_species(&self->tree->points, point), offset.radius2),
+                   offset, 0);
         atomic_store_explicit(&self->bids[point], value, memory_order_relaxed);
         if (self->peak_at[point]) raise_bid(&self->bidders[self->peak_at[point]].parent, value);
     }
@@ -107,7 +113,8 @@ static hw_phase_offset gap_to(const hw_spherical_model *model, const hw_kd_box *
 static void bid_within(const auction *self, size_t number, hw_kd_node node) {
     const hw_spherical_model *model = &self->bidders[number].model;
     hw_phase_offset gap = gap_to(model, hw_kd_box_of(self->tree, node));
-    if (gap.radius2 > model->reach2 || gap.speed2 >= hw_spherical_model_at(model, gap.radius2).escape2)
+    if (gap.radius2 > model->reach2 ||
+        gap.speed2 >= hw_spherical_model_at(model, HW_DARK_SPECIES, gap.radius2).escape2)
         return;
     if (!hw_kd_is_leaf(node)) {
         bid_within(self, number, hw_kd_child(node, false));
@@ -116,7 +123,8 @@ static void bid_within(const auction *self, size_t number, hw_kd_node node) {
     }
     for (size_t point = node.first * HW_KD_LEAF; point < hw_kd_points_end(self->tree, node); point++) {
         hw_phase_offset offset = hw_offset_from(model, self->tree, point);
-        hw_shell shell = hw_spherical_model_at(model, offset.radius2);
+        hw_shell shell =
+            hw_spherical_model_at(model, hw_sample_species(&self->tree->points, point), offset.radius2);
         if (offset.radius2 > model->reach2 || offset.speed2 >= shell.escape2) continue;
         raise_bid(&self->bids[point], bid_of(shell, offset, number));
         bidder *inside = &self->bidders[self->peak_at[point]];
@@ -136,7 +144,7 @@ static bool is_apart(hw_phase_offset gap, hw_phase_offset width, double least) {
            least * width.radius2 * width.speed2;
 }
 
-static bool is_distinct(const hw_spherical_model *model, const hw_spherical_model *parent) {
+static bool is_distinct(const hw_spherical_model *model, const hw_spherical_model *parent, int round) {
     hw_kd_box centre;
     memcpy(centre.low, parent->centre, sizeof centre.low);
     memcpy(centre.high, parent->centre, sizeof centre.high);
@@ -149,16 +157,18 @@ static bool is_distinct(const hw_spherical_model *model, const hw_spherical_mode
         return false;
     float pooled2 = fmaxf(POOLED_SHARE * (model->core_speed2 + parent->core_speed2), model->core_speed2);
     return is_apart(gap, (hw_phase_offset){model->core_radius2, pooled2}, LEAST_SEPARATION2) &&
-           (!is_galaxy || is_apart(gap, (hw_phase_offset){model->core_radius2, model->core_speed2},
-                                   LEAST_GALAXY_SEPARATION2));
+           (!is_galaxy ||
+            is_apart(gap, (hw_phase_offset){model->core_radius2, model->core_speed2},
+                     round < EARLY_ROUNDS ? EARLY_GALAXY_SEPARATION2 : LEAST_GALAXY_SEPARATION2));
 }
 
-static void award(const auction *self) {
+static void award(const auction *self, int round) {
     hw_candidate *candidates = self->result->candidates;
     for (size_t i = 1; i < self->peaks->count; i++) {
         bidder *own = &self->bidders[i];
         candidates[i].parent = (uint32_t)atomic_load(&own->parent);
-        own->active = own->active && is_distinct(&own->model, &self->bidders[candidates[i].parent].model);
+        own->active =
+            own->active && is_distinct(&own->model, &self->bidders[candidates[i].parent].model, round);
     }
     for (size_t point = 0; point < self->tree->points.count; point++) {
         uint32_t winner = (uint32_t)atomic_load_explicit(&self->bids[point], memory_order_relaxed);
@@ -191,7 +201,7 @@ hw_status hw_assign_members(hw_assignment *assignment, const hw_kd_tree *tree, c
         hw_parallel_for(compute.workers, peaks->count, fit_model, &self);
         hw_parallel_for(compute.workers, hw_divide_up(count, HW_CHUNK), bid_for_host, &self);
         hw_parallel_for(compute.workers, peaks->count - 1, bid_for_satellite, &self);
-        award(&self);
+        award(&self, round);
         list_members(&self);
     }
     return HW_OK;

@@ -5,6 +5,9 @@
 /* A shell with fewer members than this borrows those of its neighbours. */
 static const double FEWEST_AVERAGED = 8;
 
+/* What a species counts as in a shell that has none of it. */
+static const double COUNT_OF_ABSENT = 0.25;
+
 /* How far a subhalo can grow in one round, as a ratio of squared radii. */
 static const float GROWTH2 = 3;
 
@@ -15,7 +18,7 @@ static const double CORE_PER_ROOT = 4;
 static const float LEAST_SQUARE = 1e-20F;
 
 typedef struct shell_sums {
-    double count, dark, mass, speed2, radius2, velocity[3];
+    double count, count_of[HW_SPECIES_COUNT], mass, speed2, radius2, velocity[3];
 } shell_sums;
 
 /* log2, exact at each power of two and linear between them. */
@@ -29,13 +32,16 @@ static float shell_coordinate(const hw_spherical_model *model, float radius2) {
     return rough_log2(radius2) - (float)model->first_exponent;
 }
 
-hw_shell hw_spherical_model_at(const hw_spherical_model *model, float radius2) {
+hw_shell hw_spherical_model_at(const hw_spherical_model *model, hw_species species, float radius2) {
     float at = shell_coordinate(model, radius2) - 0.5F;
     at = HW_MAX(at, 0);
     int inner = HW_MIN((int)at, HW_SHELLS - 2);
     hw_shell a = model->shells[inner], b = model->shells[inner + 1];
     float beyond = at - (float)inner, across = HW_MIN(beyond, 1);
-    return (hw_shell){a.log_density + beyond * (b.log_density - a.log_density),
+    float inner_share = model->log_shares[inner][species],
+          outer_share = model->log_shares[inner + 1][species];
+    return (hw_shell){a.log_density + beyond * (b.log_density - a.log_density) +
+                          (inner_share + across * (outer_share - inner_share)),
                       a.falloff + across * (b.falloff - a.falloff),
                       a.escape2 + across * (b.escape2 - a.escape2)};
 }
@@ -60,7 +66,7 @@ static double sum_shells(const hw_spherical_model *model, const hw_kd_tree *tree
         int number = (int)shell_coordinate(model, offset.radius2);
         shell_sums *shell = &within[1 + HW_MIN(HW_MAX(number, 0), HW_SHELLS - 1)];
         shell->count++;
-        shell->dark += fields[HW_SAMPLE_DARK][*point];
+        shell->count_of[hw_sample_species(&tree->points, *point)]++;
         shell->mass += fields[HW_SAMPLE_MASS][*point];
         shell->speed2 += offset.speed2;
         shell->radius2 += offset.radius2;
@@ -70,7 +76,8 @@ static double sum_shells(const hw_spherical_model *model, const hw_kd_tree *tree
     }
     for (int i = 1; i <= HW_SHELLS; i++) {
         within[i].count += within[i - 1].count;
-        within[i].dark += within[i - 1].dark;
+        for (int which = 0; which < HW_SPECIES_COUNT; which++)
+            within[i].count_of[which] += within[i - 1].count_of[which];
         within[i].mass += within[i - 1].mass;
         within[i].speed2 += within[i - 1].speed2;
         within[i].radius2 += within[i - 1].radius2;
@@ -106,8 +113,15 @@ static void fit_densities(hw_spherical_model *model, const shell_sums *within) {
                      : log2f((float)(count / (end - first))) - log_shell_volume - (log_radius3 + 0.75F);
         model->shells[i].log_density = log_density - log_gaussian_norm - 1.5F * log2f(dispersion2);
         model->shells[i].falloff = (float)M_LOG2E / (2 * dispersion2);
+        for (int which = 0; which < HW_SPECIES_COUNT; which++) {
+            double own = within[end].count_of[which] - within[first].count_of[which];
+            model->log_shares[i][which] = rough_log2((float)(fmax(own, COUNT_OF_ABSENT) / count));
+        }
     }
-    for (int i = 0; i < core - 1; i++) model->shells[i] = model->shells[core - 1];
+    for (int i = 0; i < core - 1; i++) {
+        model->shells[i] = model->shells[core - 1];
+        memcpy(model->log_shares[i], model->log_shares[core - 1], sizeof model->log_shares[i]);
+    }
 }
 
 /* Returns the mean squared escape speed of the members in the first `inner` shells. */
@@ -140,8 +154,8 @@ void hw_spherical_model_fit(hw_spherical_model *model, const hw_kd_tree *tree, c
     model->mass = (float)within[HW_SHELLS].mass;
     model->core_radius2 = (float)(core->radius2 / core->count);
     model->core_speed2 = (float)(core->speed2 / core->count);
-    model->core_dark_share = (float)(core->dark / core->count);
-    model->dark_share = (float)(within[HW_SHELLS].dark / (double)count);
+    model->core_dark_share = (float)(core->count_of[HW_DARK_SPECIES] / core->count);
+    model->dark_share = (float)(within[HW_SHELLS].count_of[HW_DARK_SPECIES] / (double)count);
     for (int i = 0; i < HW_SHELLS; i++) model->masses[i] = (float)within[i + 1].mass;
     model->core_density = hw_spherical_model_mean_density(model, model->core_radius2);
     fit_densities(model, within);

@@ -1,6 +1,6 @@
-/* A spherical model of one subhalo's distribution function: at each radius a number density, an isotropic
- * Gaussian of velocities and an escape speed, all measured from its members. It says whether a particle is
- * bound to the subhalo, and how dense the subhalo is at the particle's place in phase space. */
+/* A spherical model of one subhalo's distribution function: at each radius a number density of each species,
+ * an isotropic Gaussian of velocities and an escape speed, all measured from its members. It says whether a
+ * particle is bound to the subhalo, and how dense the subhalo is at the particle's place in phase space. */
 #ifndef HW_ANALYSIS_SUBHALOS_PHASE_SPACE_SPHERICAL_MODEL_H
 #define HW_ANALYSIS_SUBHALOS_PHASE_SPACE_SPHERICAL_MODEL_H
 
@@ -25,15 +25,16 @@ typedef struct hw_spherical_model {
     float dark_share, core_dark_share; /* of all its members and of those, by count */
     int first_exponent;                /* of the squared radius at the inner edge of the first shell */
     hw_shell shells[HW_SHELLS];
-    float masses[HW_SHELLS]; /* out to the end of each shell */
+    float log_shares[HW_SHELLS][HW_SPECIES_COUNT]; /* log2 of each species' part of the density */
+    float masses[HW_SHELLS];                       /* out to the end of each shell */
 } hw_spherical_model;
 
 /* Fits all but the centre's position to at least one of the tree's points. */
 void hw_spherical_model_fit(hw_spherical_model *model, const hw_kd_tree *tree, const uint32_t *members,
                             size_t count, double most_deepening);
 
-/* The values at a squared radius, interpolated between shells. */
-hw_shell hw_spherical_model_at(const hw_spherical_model *model, float radius2);
+/* The values for one species at a squared radius, interpolated between shells. */
+hw_shell hw_spherical_model_at(const hw_spherical_model *model, hw_species species, float radius2);
 
 /* The mass within a squared radius, over the cube of that radius. */
 float hw_spherical_model_mean_density(const hw_spherical_model *model, float radius2);
