@@ -95,6 +95,14 @@ TEST(its_tables_serve_as_wells_and_its_halos_are_those_of_halos) {
     }
 }
 
+TEST(a_cut_out_of_a_large_box_is_not_softened_away) {
+    write_galaxies("in.ecsv", META);
+    expect(0, "halowell subhalos in.ecsv --box 1000000 --units kpc/h,1e10Msun/h,km/s --json");
+    assert_exactly(reported("galaxies", NULL), GALAXIES);
+    assert_relative(reported("bound", NULL), GALAXIES * (1 + DARK_EACH + GAS_EACH + NEAR_STARS + FAR_STARS),
+                    0.02);
+}
+
 TEST(an_aperture_needs_h_where_lengths_are_per_h) {
     write_galaxies("in.ecsv", "");
     expect(0, "halowell subhalos " READ " --out s.csv && cut -d, -f21 s.csv | sort -u");
@@ -135,6 +143,7 @@ TEST(what_cannot_be_unbound_is_refused_with_the_cause) {
 int main(void) {
     const struct CMUnitTest tests[] = {IN_FOLDER(each_galaxy_has_its_masses_and_the_knee_is_theirs),
                                        IN_FOLDER(its_tables_serve_as_wells_and_its_halos_are_those_of_halos),
+                                       IN_FOLDER(a_cut_out_of_a_large_box_is_not_softened_away),
                                        IN_FOLDER(an_aperture_needs_h_where_lengths_are_per_h),
                                        IN_FOLDER(stars_alone_are_bound_only_with_the_mass_that_is_unseen),
                                        IN_FOLDER(what_cannot_be_unbound_is_refused_with_the_cause)};

@@ -61,7 +61,22 @@ static double most_deepening(const hw_world *world, hw_unseen_mass choice, size_
     return world->clock.expanding || halo_count >= FEWEST_GALAXIES ? INFINITY : MOST_DEEPENING_ALONE;
 }
 
-hw_status hw_world_binding(hw_world *world, hw_subhalos_def *def, size_t halo_count, hw_binding *binding,
+/* Under a cosmology the default goes with the mean spacing over the whole box, which in a cut-out or a zoom
+ * can be wider than a subhalo. So the spacing is that of the linking; and galaxies without their dark matter
+ * are softened as an isolated one is. */
+static void choose_softening(hw_binding *binding, hw_halos_def linking) {
+    const hw_space *space = &binding->store->space;
+    hw_default_softening *softening = &binding->default_softening;
+    if (binding->most_deepening > 1 && softening->from_mean_spacing) *softening = (hw_default_softening){0};
+    hw_default_softening_update(softening, space, &binding->particles);
+    if (!softening->from_mean_spacing) return;
+    double count = hw_space_volume(space) * pow(linking.link / linking.link_length, 3);
+    size_t whole_box = (size_t)fmin(round(count), (double)(SIZE_MAX / 2));
+    softening->length =
+        fmin(softening->length, hw_default_softening_known(*softening, space, whole_box).length);
+}
+
+hw_status hw_world_binding(hw_world *world, hw_subhalos_def *def, const hw_halos *halos, hw_binding *binding,
                            hw_error *error) {
     hw_store *store = &world->store;
     if ((unsigned)def->unseen_mass > HW_UNSEEN_MASS_NONE)
@@ -80,10 +95,9 @@ hw_status hw_world_binding(hw_world *world, hw_subhalos_def *def, size_t halo_co
                             def->softening,
                             world->solver->softening,
                             .min_bound = (size_t)def->min_bound,
-                            most_deepening(world, def->unseen_mass, halo_count)};
+                            most_deepening(world, def->unseen_mass, halos->count)};
     def->unseen_mass = binding->most_deepening > 1 ? HW_UNSEEN_MASS_ALLOWED : HW_UNSEEN_MASS_NONE;
-    if (def->softening == 0)
-        hw_default_softening_update(&binding->default_softening, &store->space, &binding->particles);
+    if (def->softening == 0) choose_softening(binding, halos->def);
     return HW_OK;
 }
 
@@ -109,7 +123,7 @@ static hw_status find(hw_world *world, hw_subhalo_finder *finder, hw_subhalos_de
     HW_TRY(hw_world_subhalo_linking(world, &def.halos, error));
     HW_TRY(hw_halos_find(world, &def.halos, &halos, error));
     HW_TRY(check_memory(world, &halos, error));
-    HW_TRY(hw_world_binding(world, &def, halos.count, &binding, error));
+    HW_TRY(hw_world_binding(world, &def, &halos, &binding, error));
     def.halos = halos.def;
     finder->subhalos.def = def;
     HW_TRY(hw_subhalo_finder_run(finder, &world->store, &binding, &halos, error));

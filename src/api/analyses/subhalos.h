@@ -11,7 +11,7 @@ hw_status hw_world_subhalo_linking(hw_world *world, hw_halos_def *def, hw_error 
 
 /* Checks a definition, settles its other defaults, and describes the world as it stands. Call it after
  * linking, which may move the particles' columns. */
-hw_status hw_world_binding(hw_world *world, hw_subhalos_def *def, size_t halo_count, hw_binding *binding,
+hw_status hw_world_binding(hw_world *world, hw_subhalos_def *def, const hw_halos *halos, hw_binding *binding,
                            hw_error *error);
 
 #endif

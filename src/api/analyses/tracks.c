@@ -84,7 +84,7 @@ static hw_status follow(hw_tracker *tracker, hw_world *world, linking *own, bool
     HW_TRY(check_follows(tracker, &series, moment, error));
     HW_TRY(hw_world_subhalo_linking(world, &def.halos, error));
     HW_TRY(link_halos(own, world, def.halos, error));
-    HW_TRY(hw_world_binding(world, &def, own->fof.halos.count, &binding, error));
+    HW_TRY(hw_world_binding(world, &def, &own->fof.halos, &binding, error));
     hw_tracked_world tracked = {
         .store = store,
         .halos = &own->fof.halos,
