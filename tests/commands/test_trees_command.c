@@ -194,6 +194,23 @@ TEST(snapshots_in_parts_are_ordered_by_time_and_written_in_ytrees_units) {
     assert_fails_with(HW_BAD_INPUT, hw_trees_read("a.0.hdf5", &stored, &last_error));
 }
 
+static void set_box(const char *name, double side) {
+    for (int part = 0; part < PARTS; part++) {
+        char path[64];
+        snprintf(path, sizeof path, "%s.%d.hdf5", name, part);
+        hid_t file = H5Fopen(path, H5F_ACC_RDWR, H5P_DEFAULT);
+        put_number(file, "Header", "BoxSize", side);
+        H5Fclose(file);
+    }
+}
+
+TEST(a_cut_outs_halos_are_those_that_its_subhalos_are_in) {
+    write_snapshot("a", 1, LASTING);
+    set_box("a", 200);
+    expect(0, TREES "a --out t");
+    expect(0, "halowell subhalos a --units kpc/h,1e10Msun/h,km/s --halos h.csv && cmp h.csv t/halos.csv");
+}
+
 TEST(snapshots_that_cannot_be_followed_are_refused_and_leave_nothing) {
     const struct {
         numbering ids;
@@ -208,11 +225,7 @@ TEST(snapshots_that_cannot_be_followed_are_refused_and_leave_nothing) {
         expect_refusal(1, TREES "a.0.hdf5 b --out t", cases[i].cause);
     }
     write_snapshot("b", 1, LASTING);
-    for (int part = 0; part < PARTS; part++) {
-        hid_t file = H5Fopen(part ? "b.1.hdf5" : "b.0.hdf5", H5F_ACC_RDWR, H5P_DEFAULT);
-        put_number(file, "Header", "BoxSize", 20);
-        H5Fclose(file);
-    }
+    set_box("b", 20);
     expect_refusal(1, TREES "*.hdf5 --out t", "their box is 16 and 20");
     write_text("table.csv", EVERY_KIND);
     expect_refusal(1, TREES "a table.csv --out t", "table.csv is not a snapshot");
@@ -225,6 +238,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         IN_FOLDER(a_runs_snapshots_give_the_trees_that_the_run_found),
         IN_FOLDER(snapshots_in_parts_are_ordered_by_time_and_written_in_ytrees_units),
+        IN_FOLDER(a_cut_outs_halos_are_those_that_its_subhalos_are_in),
         IN_FOLDER(snapshots_that_cannot_be_followed_are_refused_and_leave_nothing)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -9,12 +9,15 @@ hw_status hw_check_catalogue_names(hw_run_folder *folder, hw_catalogue_files nam
 }
 
 hw_status hw_publish_catalogues(hw_context *context, hw_run_folder *folder, hw_catalogue_files names,
-                                const hw_halos_def *linking, const hw_subhalos *subhalos, hw_error *error) {
+                                const hw_subhalos *subhalos, hw_error *error) {
+    hw_halos_def linking = subhalos ? subhalos->def.halos : (hw_halos_def){0};
+    linking.groups_only = false;
     hw_output output;
     HW_TRY(hw_run_folder_create(folder, &output, names.halos.text, error));
-    hw_status status = hw_context_halos(context, linking, &output, error);
+    hw_status status = hw_context_halos(context, &linking, &output, error);
     HW_TRY(hw_run_folder_publish(folder, &output, status, error));
     if (!subhalos) return HW_OK;
+    context->report->halos.def = linking;
     HW_TRY(hw_run_folder_create(folder, &output, names.subhalos.text, error));
     hw_context_report_subhalos(context, *subhalos);
     status = hw_write_subhalos(&output, context->loading.world, subhalos, true, error);

@@ -160,7 +160,7 @@ static hw_status write_catalogues_at(hw_run_state *self, size_t number, double m
     self->folder.steps = hw_world_steps(world);
     if (self->ahead) context->loading.world = self->ahead;
     hw_status status =
-        hw_publish_catalogues(context, &self->folder, hw_catalogue_names(number), NULL, &subhalos, error);
+        hw_publish_catalogues(context, &self->folder, hw_catalogue_names(number), &subhalos, error);
     context->loading.world = world;
     return status;
 }
@@ -214,11 +214,11 @@ static hw_status write_catalogues_and_trees(hw_run_state *self, hw_error *error)
     hw_run_tracking *tracking = &self->tracking;
     hw_subhalos subhalos;
     if (!tracking->tracker)
-        return hw_publish_catalogues(context, &self->folder, HW_FINAL_CATALOGUES, NULL, NULL, error);
+        return hw_publish_catalogues(context, &self->folder, HW_FINAL_CATALOGUES, NULL, error);
     hw_context_compute(context);
     HW_TRY(hw_context_pause(context,
                             hw_tracking_last_catalogue(tracking, hw_run_world(self), &subhalos, error)));
-    HW_TRY(hw_publish_catalogues(context, &self->folder, HW_FINAL_CATALOGUES, NULL, &subhalos, error));
+    HW_TRY(hw_publish_catalogues(context, &self->folder, HW_FINAL_CATALOGUES, &subhalos, error));
     HW_TRY(hw_publish_trees(context, &self->folder, tracking->tracker, error));
     /* To make room for the power spectrum. */
     hw_tracking_end(tracking, &self->schedule.saved);

@@ -64,12 +64,11 @@ static hw_status track_snapshot(trees_state *self, const hw_halos_def *linking, 
     if (status == HW_OK) status = hw_tracker_update(self->tracker, context->loading.world, &subhalos, error);
     if (status == HW_OK) status = hw_check_lasting_ids(&self->sample, context->loading.world, error);
     HW_TRY(hw_error_at(error, hw_context_pause(context, status), "%s", context->job->input));
-    HW_TRY(hw_publish_catalogues(context, &self->folder, hw_catalogue_names(self->number), linking, &subhalos,
-                                 error));
+    HW_TRY(hw_publish_catalogues(context, &self->folder, hw_catalogue_names(self->number), &subhalos, error));
     if (self->number + 1 < self->sequence.count) return HW_OK;
     if (context->report->halos.bodies == 0) return hw_context_refuse_empty(context, "--bodies", error);
     hw_context_note(context, hw_halos_notes(context->loading.world, linking));
-    HW_TRY(hw_publish_catalogues(context, &self->folder, HW_FINAL_CATALOGUES, linking, &subhalos, error));
+    HW_TRY(hw_publish_catalogues(context, &self->folder, HW_FINAL_CATALOGUES, &subhalos, error));
     return hw_publish_trees(context, &self->folder, self->tracker, error);
 }
 
