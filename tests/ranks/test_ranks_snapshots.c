@@ -1,21 +1,6 @@
 /* A snapshot has the same bytes on any count of ranks. */
+#include "ranks/mixture.h"
 #include "ranks/ranks.h"
-#include "support/rng.h"
-
-/* Kinds and ids in no order, and columns that vary in some kinds and not in others. */
-static void write_mixture(const char *path, int count) {
-    static const char *const kinds[] = {"dark", "star", "dark", "gas", "dark", "dark", "star"};
-    rng random = {1};
-    FILE *file = fopen(path, "w");
-    fputs("id,kind,x,y,z,vx,vy,vz,mass,softening\n", file);
-    for (int row = 0; row < count; row++) {
-        const char *kind = row == count / 2 ? "well" : kinds[rng_below(&random, COUNT_OF(kinds))];
-        fprintf(file, "%d,%s", row * 7919 % 100003, kind);
-        for (int i = 0; i < 6; i++) fprintf(file, ",%.6f", rng_uniform(&random, 0, 10));
-        fprintf(file, ",%d,%s\n", *kind == 's' ? 1 + row % 3 : 1, row == count - 1 ? "0.25" : "");
-    }
-    fclose(file);
-}
 
 TEST(whatever_its_kinds_and_however_few_its_particles) {
     /* The dark matter of the first fills more than one chunk. */
@@ -29,7 +14,15 @@ TEST(whatever_its_kinds_and_however_few_its_particles) {
     }
 }
 
+TEST(between_two_steps_and_with_potentials) {
+#define RUN " run --from in.csv --box 10 --softening 0.2 --dt 0.01 --steps 2 --snapshots 0.015 --potential"
+    write_mixture("in.csv", 300);
+    expect(0, "halowell" RUN " --out alone");
+    expect(0, ON_RANKS("3") RUN " --out shared && diff -r alone shared");
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {IN_FOLDER(whatever_its_kinds_and_however_few_its_particles)};
+    const struct CMUnitTest tests[] = {IN_FOLDER(whatever_its_kinds_and_however_few_its_particles),
+                                       IN_FOLDER(between_two_steps_and_with_potentials)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
