@@ -62,12 +62,10 @@ static double most_deepening(const hw_world *world, hw_unseen_mass choice, size_
 }
 
 /* Under a cosmology the default goes with the mean spacing over the whole box, which in a cut-out or a zoom
- * can be wider than a subhalo. So the spacing is that of the linking; and galaxies without their dark matter
- * are softened as an isolated one is. */
+ * can be wider than a subhalo. So the spacing is that of the linking. */
 static void choose_softening(hw_binding *binding, hw_halos_def linking) {
     const hw_space *space = &binding->store->space;
     hw_default_softening *softening = &binding->default_softening;
-    if (binding->most_deepening > 1 && softening->from_mean_spacing) *softening = (hw_default_softening){0};
     hw_default_softening_update(softening, space, &binding->particles);
     if (!softening->from_mean_spacing) return;
     double count = hw_space_volume(space) * pow(linking.link / linking.link_length, 3);
