@@ -63,12 +63,12 @@ function describe(spelling) {
   throw new Error(`js/generate.js does not know the type ${spelling}`);
 }
 
-/** The members of an anonymous union count as the struct's own. */
+/** The members of an anonymous union count as the struct's own. A struct that a pointer only names has none. */
 function layOut(record) {
   const layout = { fields: [], size: 0, alignment: 1 };
   for (const node of record.inner) {
     let member;
-    if (node.kind === "RecordDecl") member = layOut(node);
+    if (node.kind === "RecordDecl" && node.completeDefinition) member = layOut(node);
     else if (node.kind === "FieldDecl" && node.name) {
       const type =
         node.type.qualType === "uint64_t" && ID_NAMES.test(node.name) ? ID : describe(node.type.qualType);
