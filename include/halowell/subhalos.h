@@ -10,7 +10,7 @@ extern "C" {
 #endif
 
 /* Stars and gas without their dark matter move too fast for their own gravity. To allow for that, each
- * subhalo's potential is deepened until its inner half is in equilibrium. */
+ * subhalo's potential is deepened until it is in equilibrium. */
 typedef enum hw_unseen_mass {
     HW_UNSEEN_MASS_IF_MISSING, /* where the units are known and there is no dark matter */
     HW_UNSEEN_MASS_ALLOWED,

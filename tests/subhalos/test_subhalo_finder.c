@@ -240,6 +240,33 @@ TEST(galaxies_are_found_without_the_dark_matter_that_binds_them) {
     sample_free(&set);
 }
 
+TEST(a_galaxy_without_its_dark_matter_keeps_its_outer_stars) {
+    const size_t stars = 1000;
+    sample set = sample_box(SIDE, SIDE, SIDE);
+    rng random = {12};
+    for (size_t i = 0; i < stars; i++) {
+        /* Circular orbits under a flat rotation curve, in kpc and km/s. */
+        double radius = -3 * log(rng_uniform(&random, 0, 1) * rng_uniform(&random, 0, 1)),
+               angle = rng_uniform(&random, 0, 2 * PI);
+        hw_particle *star = sample_add(&set, HW_STAR, radius * cos(angle), radius * sin(angle), 0.0005);
+        star->position[2] = 0.5 * rng_normal(&random);
+        for (int axis = 0; axis < 3; axis++) star->velocity[axis] = 30 * rng_normal(&random);
+        star->velocity[0] -= 200 * sin(angle);
+        star->velocity[1] += 200 * cos(angle);
+        /* A bulge, which binds itself. */
+        star = sample_add_around(&set, &random, HW_STAR, 0.0005, (double[3]){0}, 1);
+        for (int axis = 0; axis < 3; axis++) star->velocity[axis] = 60 * rng_normal(&random);
+    }
+    set.def = hw_open_defaults(3);
+    set.def.units = (hw_units){MEGAPARSEC_CM / 1000, 1.989e43, 1e5, 0};
+    hw_world *world = sample_world(&set);
+    hw_subhalos found = subhalos_of(world, (hw_subhalos_def){.halos.link_length = 5});
+    assert_int_equal(found.count, 1);
+    assert_relative((double)found.members, (double)set.count, 0.05);
+    hw_world_destroy(world);
+    sample_free(&set);
+}
+
 TEST(a_cold_disc_is_not_broken_into_satellites) {
     sample set = halos_in_box(6, (mock_halo[]){{4000, 1, .star_share = 0}, satellite_at(3, 1)}, 2);
     rng random = {8};
@@ -276,6 +303,7 @@ int main(void) {
         cmocka_unit_test(threads_change_no_bit),
         cmocka_unit_test(every_instruction_set_finds_the_same_members_in_a_small_halo),
         cmocka_unit_test(an_isolated_system_is_searched_whole_by_default),
+        cmocka_unit_test(a_galaxy_without_its_dark_matter_keeps_its_outer_stars),
         cmocka_unit_test(galaxies_are_found_without_the_dark_matter_that_binds_them)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -18,11 +18,11 @@ typedef struct hw_binding {
     double most_deepening;
 } hw_binding;
 
-/* What a potential is deepened by to allow for unseen mass, given the mean squared speed and escape speed of
- * an inner half. The first is about a quarter of the second in equilibrium, and exactly so in a Plummer
- * sphere. */
-static inline double hw_unseen_mass_factor(double speed2, double escape2, double most) {
-    return escape2 > 0 ? fmax(1, fmin(4 * speed2 / escape2, most)) : 1;
+/* What unseen mass adds to a squared escape speed, given the mean squared speed and escape speed of some
+ * particles. The first is about a quarter of the second in equilibrium, and exactly so in a Plummer sphere. A
+ * dark halo reaches far beyond its galaxy, so it adds the same at every radius. */
+static inline double hw_unseen_escape2(double speed2, double escape2, double most_deepening) {
+    return escape2 > 0 ? fmax(0, fmin(4 * speed2, most_deepening * escape2) - escape2) : 0;
 }
 
 /* A run of particles, which its holder may reorder. */

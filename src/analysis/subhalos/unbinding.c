@@ -50,15 +50,13 @@ static void find_frame(const unbinding *self, frame_kind kind, float velocity[3]
 }
 
 /* While `energy` holds the kinetic part alone. */
-static float deepening(const unbinding *self) {
-    double mean_phi = 0, kinetic = 0, phi = 0;
-    for (size_t i = 0; i < self->count; i++) mean_phi += self->phi[i] / (double)self->count;
+static float unseen_phi(const unbinding *self) {
+    double kinetic = 0, phi = 0;
     for (size_t i = 0; i < self->count; i++) {
-        if (self->phi[i] < mean_phi) continue;
         kinetic += self->energy[i];
         phi += self->phi[i];
     }
-    return (float)hw_unseen_mass_factor(2 * kinetic, 2 * phi, self->most_deepening);
+    return (float)(hw_unseen_escape2(2 * kinetic, 2 * phi, self->most_deepening) / (2 * (double)self->count));
 }
 
 /* Returns how many are unbound. */
@@ -70,10 +68,10 @@ static size_t find_energies(const unbinding *self, frame_kind kind) {
               z = velocities[2][i] - frame[2];
         self->energy[i] = (x * x + y * y + z * z) / 2;
     }
-    float factor = self->most_deepening > 1 ? deepening(self) : 1;
+    float unseen = self->most_deepening > 1 ? unseen_phi(self) : 0;
     size_t unbound = 0;
     for (size_t i = 0; i < self->count; i++) {
-        self->energy[i] -= factor * self->phi[i];
+        self->energy[i] -= self->phi[i] + unseen;
         unbound += self->energy[i] >= 0;
     }
     return unbound;

@@ -161,7 +161,7 @@ void hw_spherical_model_fit(hw_spherical_model *model, const hw_kd_tree *tree, c
     fit_densities(model, within);
     double escape2 = fit_escape_speeds(model, within, softening, tree->time, inner);
     for (int i = 0; most_deepening > 1 && i < HW_SHELLS; i++)
-        model->shells[i].escape2 *= (float)hw_unseen_mass_factor(model->core_speed2, escape2, most_deepening);
+        model->shells[i].escape2 += (float)hw_unseen_escape2(model->core_speed2, escape2, most_deepening);
     for (int axis = 0; axis < 3; axis++)
         model->centre[HW_SAMPLE_VELOCITY + axis] = (float)(core->velocity[axis] / core->count);
 }
