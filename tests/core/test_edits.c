@@ -159,6 +159,24 @@ TEST(steps_keep_the_order_of_adding) {
     sample_free(&model);
 }
 
+TEST(the_catalogue_keeps_the_order_of_adding_when_kinds_change_and_rows_close_up) {
+    sample field = sample_field(64, 64, 1);
+    for (int site = 0; site < 8; site++) sample_add(&field, HW_SITE, 8 * site, 0, 1);
+    hw_world *world = sample_world(&field);
+    hw_particle well = particle_of(world, 5);
+    well.kind = HW_WELL;
+    assert_ok(hw_world_set(world, &well, 1, &last_error));
+    assert_ok(hw_world_remove(world, (uint64_t[]){0, 1, 2}, 3, &last_error));
+    sample stored = sample_from_world(world); /* reading closes the gaps between rows */
+    assert_ok(hw_index_refresh(world, NULL, &last_error));
+    hw_catalogue catalogue = hw_index_catalogue(world);
+    assert_int_equal(catalogue.count, 5);
+    for (size_t row = 0; row < catalogue.count; row++) assert_int_equal(catalogue.rows[row].id, 3 + row);
+    hw_world_destroy(world);
+    sample_free(&stored);
+    sample_free(&field);
+}
+
 TEST(positions_are_wrapped_and_rounded_to_a_32_bit_lattice) {
     static const double given[] = {-0.25, 100, 250.5, -1e-30, 100 - 1e-13, 1e9 + 7, -1e9 - 7, 33.3333333333};
     sample field = sample_field(100, 100, 2);
@@ -285,6 +303,7 @@ int main(void) {
         cmocka_unit_test(random_edits_of_a_volume_equal_a_plain_list),
         cmocka_unit_test(ids_that_start_as_row_numbers_can_be_edited_too),
         cmocka_unit_test(steps_keep_the_order_of_adding),
+        cmocka_unit_test(the_catalogue_keeps_the_order_of_adding_when_kinds_change_and_rows_close_up),
         cmocka_unit_test(positions_are_wrapped_and_rounded_to_a_32_bit_lattice),
         cmocka_unit_test(a_sheet_refuses_a_third_coordinate),
         cmocka_unit_test(an_empty_world_takes_every_call),

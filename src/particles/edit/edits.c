@@ -80,6 +80,13 @@ static inline hw_status admit(hw_table *table, const hw_particle *particle, uint
     return hw_table_admit(table, HW_OWNER, &(int32_t){HW_NOBODY}, error);
 }
 
+/* The same for any particle. No edit writes a row's shift, so that stays shared. */
+static hw_status admit_anything(hw_table *table, hw_error *error) {
+    for (hw_column_name name = 0; name < HW_COLUMN_COUNT; name++)
+        if (HW_COLUMNS[name].shareable && name != HW_ROW_SHIFT) HW_TRY(hw_table_unshare(table, name, error));
+    return HW_OK;
+}
+
 static void write_slot(hw_store *store, const hw_particle *particle, size_t slot, uint32_t row, double a) {
     hw_table *table = &store->tables[particle->kind];
     for (int axis = 0; axis < table->dimensions; axis++) {
@@ -203,8 +210,7 @@ static hw_status prepare_to_set(hw_store *store, const hw_particle *particles, s
         HW_TRY(hw_ids_locate(store, particles[i].id, &place, error));
         if (hw_place_kind(place) != particles[i].kind) HW_TRY(hw_table_unshare(table, HW_OWNER, error));
         /* An empty table would adopt each value in turn, and forget the earlier ones. */
-        for (hw_column_name name = 0; table->count == 0 && name < HW_COLUMN_COUNT; name++)
-            if (HW_COLUMNS[name].shareable) HW_TRY(hw_table_unshare(table, name, error));
+        if (table->count == 0) HW_TRY(admit_anything(table, error));
         HW_TRY(admit(table, &particles[i], row_at(store, place), error));
     }
     return HW_OK;
@@ -248,9 +254,7 @@ hw_status hw_store_remove(hw_store *store, const uint64_t *ids, size_t count, hw
 hw_status hw_store_make_room(hw_store *store, hw_kind kind, size_t count, hw_error *error) {
     note_edit(store);
     HW_TRY(hw_table_reserve(&store->tables[kind], count, error));
-    for (hw_column_name name = 0; name < HW_COLUMN_COUNT; name++)
-        if (HW_COLUMNS[name].shareable) HW_TRY(hw_table_unshare(&store->tables[kind], name, error));
-    return HW_OK;
+    return admit_anything(&store->tables[kind], error);
 }
 
 hw_status hw_store_make_room_like(hw_store *store, hw_kind kind, hw_kind like, size_t more, hw_error *error) {
