@@ -273,6 +273,35 @@ TEST(an_nfw_halo_has_its_concentration_vmax_and_spin) {
     }
 }
 
+/* The satellite has a twentieth of the host's mass and a far denser core. The host lies across the box's
+ * corner, and the larger one is sampled. */
+TEST(a_dense_satellite_does_not_take_its_hosts_centre) {
+    const epoch when = {FLAT, 1};
+    const double distances[] = {0.25, 0.5, 1};
+    for (size_t i = 0; i < 2 * COUNT_OF(distances); i++) {
+        nfw host = cluster(4, 1.2, i % 2 ? 6000 : 1400, when), satellite = host;
+        memset(host.centre, 0, sizeof host.centre);
+        memset(satellite.centre, 0, sizeof satellite.centre);
+        satellite.centre[i % 3] = -distances[i / 2] * host.radius;
+        satellite.count /= 20;
+        satellite.mass /= 20;
+        satellite.radius /= 20;
+        sample set = box_of(20);
+        add_nfw(&set, &(rng){i}, host);
+        add_nfw(&set, &(rng){i}, satellite);
+        hw_world *world = world_at(&set, when);
+        hw_halos_def def = {.link_length = 0.2 * host.radius};
+        hw_halo found = halos_of(world, def).rows[0];
+        assert_true(found.members > host.count + satellite.count);
+        assert_true(distance_squared(found.position, host.centre, set.def.size) < pow(0.08 * host.radius, 2));
+        assert_relative(found.m200c, host.mass + satellite.mass, 0.04);
+        def.groups_only = true;
+        assert_memory_equal(halos_of(world, def).rows[0].position, found.position, sizeof found.position);
+        hw_world_destroy(world);
+        sample_free(&set);
+    }
+}
+
 /* It is large enough for the threads to share its sort and its sums. */
 TEST(threads_and_the_order_of_adding_change_no_bit) {
     const epoch when = {FLAT, 1};
@@ -343,6 +372,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(spheres_are_the_brute_forces_under_any_background),
                                        cmocka_unit_test(other_units_give_the_same_halos),
                                        cmocka_unit_test(an_nfw_halo_has_its_concentration_vmax_and_spin),
+                                       cmocka_unit_test(a_dense_satellite_does_not_take_its_hosts_centre),
                                        cmocka_unit_test(threads_and_the_order_of_adding_change_no_bit),
                                        cmocka_unit_test(a_sphere_that_leaves_a_cut_out_has_no_mass),
                                        cmocka_unit_test(an_isolated_system_has_what_its_units_give)};

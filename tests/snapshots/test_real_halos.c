@@ -30,6 +30,19 @@ static size_t match(const numbers *ours, const numbers *theirs, size_t row, doub
     return SIZE_MAX;
 }
 
+/* A sphere about a satellite's core would miss a fifth of the mass or more. Large groups are told apart by
+ * their counts alone, and the odd one differs from SUBFIND's by a link. */
+static void assert_large_halos_agree(const numbers *ours, const numbers *theirs, double side) {
+    size_t count = 0;
+    for (size_t row = 0; *cell_of(theirs, row, "npart") >= 400; row++) {
+        size_t same = match(ours, theirs, row, side, side / 10);
+        if (same == SIZE_MAX) continue;
+        assert_relative(*cell_of(ours, same, "m200c"), *cell_of(theirs, row, "m200c"), 0.1);
+        count++;
+    }
+    assert_true(count >= 25);
+}
+
 TEST(overdensity_masses_are_subfinds) {
     const char *names[] = {"m200c", "m200m", "mvir"};
     link_real_data();
@@ -37,6 +50,7 @@ TEST(overdensity_masses_are_subfinds) {
         expect(0, "halowell halos data/%s --out h.csv && cp data/finders/%s_subfind_groups.csv g.csv",
                BOXES[box].snapshot, BOXES[box].prefix);
         numbers ours = read_numbers("h.csv", HALO_COLUMNS), theirs = read_numbers("g.csv", SUBFIND_GROUPS);
+        assert_large_halos_agree(&ours, &theirs, BOXES[box].side);
         double *ratios = zeroed_array(theirs.rows, sizeof *ratios);
         for (size_t i = 0; i < COUNT_OF(names); i++) {
             size_t count = 0, close = 0;

@@ -58,7 +58,7 @@ export interface MassesByKind {
 
 /** From `m200c` on, each is of all the particles in a sphere about the position, and NaN where it cannot be known. */
 export interface Halo extends MassesByKind {
-  /** Of its densest member. */
+  /** Of the densest member of its main body. */
   position: Vector;
   /** Of its centre of mass. */
   velocity: Vector;

@@ -73,7 +73,7 @@ class Halos:
 
     catalogue: Table = field(repr=False)
     positions: Floats = field(repr=False)
-    """Of their densest members. With `masses`, these are centres for `index`."""
+    """Of the densest members of their main bodies. With `masses`, these are centres for `index`."""
     masses: Floats = field(repr=False)
     halo_of: Rows = field(repr=False)
     """For each linked body, its halo's row, or -1."""

@@ -1,6 +1,6 @@
 #include "analysis/fof/fof.h"
 
-#include "analysis/fof/densest_kernels.h"
+#include "analysis/fof/centre.h"
 #include "analysis/fof/linking.h"
 #include "analysis/fof/whole_groups.h"
 #include "base/maths.h"
@@ -30,6 +30,7 @@ typedef struct fof_job {
     const int32_t *row_of_group;
     int32_t *halo_of;
     hw_fof_extras *extras; /* NULL unless they are wanted */
+    bool wants_centres;
 } fof_job;
 
 static hw_status reserve_members(fof_job *self, size_t members, size_t groups, hw_error *error) {
@@ -95,6 +96,18 @@ static double farthest_member(const fof_job *self, const group *own, hw_place ce
     return farthest;
 }
 
+static void centre_group(const fof_job *self, group *own, size_t number) {
+    hw_points members = hw_points_from(self->points, own->first, own->count),
+              spare = hw_points_from(self->spare,
+                                     (size_t)own->first * HW_SPARE_PER_MEMBER + number * HW_MOST_LANES, 0);
+    hw_place centre = self->places[own->first + hw_group_centre(hw_densest_kernels_for(self->store->isa),
+                                                                members, spare, self->forest.tree.step)];
+    for (int axis = 0; axis < 3; axis++)
+        own->position[axis] = hw_table_coordinate(&self->store->tables[hw_place_kind(centre)],
+                                                  &self->store->space, axis, hw_place_slot(centre));
+    if (self->extras) own->radius = farthest_member(self, own, centre);
+}
+
 static void measure_group(void *context, size_t task, int worker) {
     (void)worker;
     const fof_job *self = context;
@@ -108,21 +121,9 @@ static void measure_group(void *context, size_t task, int worker) {
         for (int axis = 0; axis < 3; axis++)
             momentum[axis] += mass * *HW_AT(float, table, HW_VX + axis, slot);
     }
-    const hw_space *space = &self->store->space;
-    hw_points members = hw_points_from(self->points, own->first, own->count);
-    size_t centre =
-        hw_densest_kernels_for(self->store->isa)
-            ->find(members,
-                   hw_points_from(self->spare,
-                                  (size_t)own->first * HW_SPARE_PER_MEMBER + task * HW_MOST_LANES, 0),
-                   self->forest.tree.step);
-    hw_place densest = self->places[own->first + centre];
-    for (int axis = 0; axis < 3; axis++) {
-        own->position[axis] = hw_table_coordinate(&self->store->tables[hw_place_kind(densest)], space, axis,
-                                                  hw_place_slot(densest));
+    for (int axis = 0; axis < 3; axis++)
         own->velocity[axis] = own->mass > 0 ? momentum[axis] / own->mass / self->a : 0;
-    }
-    if (self->extras) own->radius = farthest_member(self, own, densest);
+    if (self->wants_centres) centre_group(self, own, task);
 }
 
 static void mark_members(void *context, size_t task, int worker) {
@@ -224,7 +225,8 @@ static hw_status find(fof_job *self, hw_fof *fof, hw_store *store, hw_halos_def 
 
 hw_status hw_fof_find_keeping(hw_fof *fof, hw_store *store, hw_halos_def def, double a, hw_fof_extras *kept,
                               hw_error *error) {
-    fof_job self = {.a = a, .extras = kept};
+    /* A caller that searches round bare groups, as the tracker does, has centres of its own. */
+    fof_job self = {.a = a, .extras = kept, .wants_centres = !(kept && def.groups_only)};
     hw_status status = find(&self, fof, store, def, error);
     if (kept && self.store == store) {
         kept->tree = self.forest.tree;

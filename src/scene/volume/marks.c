@@ -23,7 +23,7 @@ static void list_marks(const marking *job, const hw_halos *halos, const hw_subha
     int32_t next = 0;
     for (int32_t halo = 0; (size_t)halo < halos->count; halo++) {
         int32_t host = job->of_halos[halo] = (int32_t)job->list->count;
-        /* A halo's densest member may be in a satellite. */
+        /* In a merger, a halo's centre may be in another body than its central subhalo. */
         bool has_central = (size_t)next < subhalos->count && subhalos->rows[next].halo == halo;
         append(job, has_central ? subhalos->rows[next].position : halos->rows[halo].position,
                (hw_volume_mark){.halo = halo, .subhalo = HW_NOBODY, .host = HW_NOBODY});

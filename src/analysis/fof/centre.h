@@ -1,0 +1,14 @@
+/* A group's centre is its densest member, unless that is in a satellite. The core of the main body is found
+ * by the shrinking-sphere method: a sphere is moved to the mean position of the members in it and shrunk, in
+ * turn. If the densest member is outside that core, and the core's own densest member has clearly more of the
+ * group round it, then that one is the centre. Every member counts alike, whatever its mass. */
+#ifndef HW_ANALYSIS_FOF_CENTRE_H
+#define HW_ANALYSIS_FOF_CENTRE_H
+
+#include "analysis/fof/densest_kernels.h"
+
+/* Returns an index among the members. The other arguments are those of the kernel's `find`. */
+size_t hw_group_centre(const hw_densest_kernels *densest, hw_points members, hw_points spare,
+                       hw_lengths step);
+
+#endif
