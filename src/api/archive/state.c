@@ -64,7 +64,9 @@ bool hw_saved_value_is_zero(const hw_saved_value *value, const hw_state *state) 
 }
 
 static bool has_used_ids(const hw_world *world) {
-    return world->store.has_retired_ids || world->store.next_row > 0 || world->store.highest_id > 0;
+    const hw_store *store = &world->store;
+    return store->has_retired_ids || store->next_row > 0 || store->highest_id > 0 ||
+           hw_store_total(store, HW_ALL_KINDS) > 0;
 }
 
 hw_state hw_world_state(const hw_world *world) {

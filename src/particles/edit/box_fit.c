@@ -107,8 +107,9 @@ static surroundings look_round(const hw_store *store, const double *centre, doub
             found.farthest = fmax(found.farthest, distance);
         }
     }
-    return (surroundings){hw_ranks_total(store->ranks, found.near),
-                          hw_ranks_maximum(store->ranks, found.farthest)};
+    found.near = hw_ranks_total(store->ranks, found.near);
+    found.farthest = hw_ranks_maximum(store->ranks, found.farthest);
+    return found;
 }
 
 static hw_status check_not_shrunk(const hw_store *store, const hw_input_bounds *bodies,

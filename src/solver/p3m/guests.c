@@ -9,7 +9,7 @@ typedef struct guest {
     hw_point point;
     float softening;
     double mass;
-    uint64_t kind;
+    uint64_t kind : 8, global_row : 56; /* the row orders particles that are on one point */
     double precise[3];
 } guest;
 
@@ -25,14 +25,16 @@ static hw_status lay_out(hw_guests *guests, const hw_particle_set *subset, size_
     size_t count = guests->route.received.count, room = hw_round_up(count, HW_MOST_LANES);
     bool is_precise = size == sizeof(guest);
     HW_TRY(hw_buffer_reserve(&guests->arrays, room,
-                             (is_precise ? 4 : 1) * sizeof(double) + (5 + RESULTS) * sizeof(float), error));
-    double *mass = guests->arrays.data, *precise = mass + room;
+                             (is_precise ? 5 : 2) * sizeof(double) + (5 + RESULTS) * sizeof(float), error));
+    uint64_t *row_shift = guests->arrays.data;
+    double *mass = (double *)(row_shift + room), *precise = mass + room;
     uint32_t *places = (uint32_t *)(precise + (is_precise ? 3 * room : 0)), *position = places + room;
     float *softening = (float *)(position + 3 * room), *results = softening + room;
     for (size_t i = 0; i < count; i++) {
         guest one;
         memcpy(&one, (const char *)guests->route.received.items + i * size, size);
         places[i] = hw_place_of((hw_kind)one.kind, i);
+        row_shift[i] = (uint64_t)one.global_row - places[i];
         mass[i] = one.mass;
         softening[i] = one.softening;
         for (size_t axis = 0; axis < 3; axis++) position[axis * room + i] = one.point.at[axis];
@@ -41,7 +43,10 @@ static hw_status lay_out(hw_guests *guests, const hw_particle_set *subset, size_
     hw_particle_arrays arrays = hw_test_particles(count);
     arrays.mass.values = mass;
     arrays.softening.values = softening;
-    arrays.mass.mask = arrays.softening.mask = SIZE_MAX;
+    /* Only the sum of these two is read, so the places can stand in for rows. */
+    arrays.row = places;
+    arrays.row_shift.values = row_shift;
+    arrays.mass.mask = arrays.softening.mask = arrays.row_shift.mask = SIZE_MAX;
     arrays.omega2 = results + 3 * room;
     for (size_t axis = 0; axis < 3; axis++) {
         arrays.position[axis] = position + axis * room;
@@ -65,7 +70,8 @@ hw_status hw_guests_send(hw_guests *guests, const hw_particle_set *subset, const
         const hw_particle_arrays *from = hw_set_arrays(subset, subset->subset[i]);
         size_t slot = hw_place_slot(subset->subset[i]);
         guest one = {hw_arrays_point(from, slot), HW_VALUE_AT(from->softening, slot),
-                     HW_VALUE_AT(from->mass, slot), .kind = hw_place_kind(subset->subset[i])};
+                     HW_VALUE_AT(from->mass, slot), .kind = hw_place_kind(subset->subset[i]),
+                     .global_row = HW_VALUE_AT(from->row_shift, slot) + from->row[slot]};
         for (int axis = 0; axis < 3 && is_precise; axis++) one.precise[axis] = from->precise[axis][slot];
         memcpy((char *)guests->records.data + i * size, &one, size);
         ((int32_t *)guests->destinations.data)[i] = hw_point_owner(domains, one.point);
