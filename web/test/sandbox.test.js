@@ -80,6 +80,18 @@ for (const make of [fieldWithGalaxy, universeWithGalaxy])
     assert.ok(left.length > 0.7 * own.length && kept > 0.95, `it kept ${kept} of ${left.length}`);
   });
 
+test("a well that is thrown in a universe flies on, and faster after a harder throw", () => {
+  const [gentle, hard] = [8, 80].map((speed) => {
+    const { session, id, side } = universeWithGalaxy();
+    session.act([BEGIN, { type: "grab", id }, { type: "release", velocity: [speed, 0] }]);
+    const free = run(session, 1.5);
+    assert.equal(free.standing.held, undefined);
+    return ((placeOf(run(session, 2), id)[0] - placeOf(free, id)[0] + side) % side) / 2;
+  });
+  // They keep a sixth of the throw, up to the side of 64 cells in 12 seconds. Expansion and gravity take a little.
+  assert.ok(gentle > 1 && gentle < 1.5 && hard > 4 && hard < 5.5, `${gentle} and ${hard} cells a second`);
+});
+
 test("stars go over to a heavier well while it is still being dragged", () => {
   const { session, id } = fieldWithGalaxy();
   session.act([BEGIN, { type: "drop", at: [84, 64], size: 4 }]);

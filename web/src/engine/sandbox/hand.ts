@@ -4,11 +4,14 @@ import type { Particle, World } from "halowell";
 import type { Place } from "./messages";
 
 /**
- * A hand is far quicker than gravity, so a well that kept all of a flick would cross the world for ever. It glides, slowing
- * by a factor e in GLIDE_SECONDS, and is free once it is under FREE_SPEED, which is about that of an orbit.
+ * A hand is far quicker than gravity, so a well that kept all of a flick could be neither followed nor caught. It glides,
+ * slowing by a factor e in GLIDE_SECONDS, and then flies on freely with a part of the throw, up to a speed at which it
+ * crosses the world in CROSSING_SECONDS. It is never slowed below ORBIT_SPEED, which is a peculiar velocity.
  */
 const GLIDE_SECONDS = 0.4;
-const FREE_SPEED = 10;
+const KEPT_PART = 1 / 6;
+const CROSSING_SECONDS = 12;
+const ORBIT_SPEED = 10;
 
 /** What a well owns: its stars, its satellites, and the stellar wells in its halo. */
 export function belongingsOf(world: World, id: bigint): bigint[] {
@@ -31,6 +34,7 @@ export class Hand {
   private readonly before: Pick<Particle, "pinned" | "kinematic">;
   private target?: Place;
   private glide?: Place;
+  private thrownSpeed = 0;
 
   constructor(
     private readonly world: World,
@@ -46,7 +50,7 @@ export class Hand {
 
   /** Whether it has been thrown, and has slowed enough to be let go. */
   get isDone(): boolean {
-    return this.glide !== undefined && (this.before.pinned || Math.hypot(...this.glide) <= this.freeSpeed);
+    return this.glide !== undefined && (this.before.pinned || this.freePart > 0.99);
   }
 
   move(to: Place): void {
@@ -56,23 +60,31 @@ export class Hand {
   release(velocity: Place): void {
     this.jump();
     this.glide = velocity;
+    this.thrownSpeed = Math.hypot(...velocity);
   }
 
   /** Before steps that take so many seconds in all, or none. */
   guide(seconds: number): void {
-    if (this.glide) this.slow(Math.exp(-seconds / GLIDE_SECONDS));
+    if (this.glide) this.slow(Math.max(Math.exp(-seconds / GLIDE_SECONDS), this.freePart));
     else if (seconds === 0) this.jump();
     else if (this.target) this.world.steer(this.id, this.target, seconds);
   }
 
   letGo(): void {
-    this.glide ??= [0, 0];
-    this.slow(Math.min(this.freeSpeed / Math.hypot(...this.glide), 1));
+    this.slow(this.freePart);
     this.world.change([{ id: this.id, ...this.before }]);
   }
 
+  /** The part of its present speed that it has once it is free. */
+  private get freePart(): number {
+    return Math.min(this.freeSpeed / Math.hypot(...(this.glide ?? [0])), 1);
+  }
+
   private get freeSpeed(): number {
-    return this.before.pinned ? Number.MIN_VALUE : FREE_SPEED * this.world.info().velocityScale;
+    if (this.before.pinned) return Number.MIN_VALUE;
+    const { size, velocityScale } = this.world.info();
+    const kept = Math.min(KEPT_PART * this.thrownSpeed, Math.min(size[0], size[1]) / CROSSING_SECONDS);
+    return Math.max(kept, ORBIT_SPEED * velocityScale);
   }
 
   private slow(factor: number): void {
