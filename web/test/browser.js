@@ -1,6 +1,7 @@
 /** The built page in a real Chromium, served on loopback from a sub-path. */
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
+import { after } from "node:test";
 import { fileURLToPath } from "node:url";
 
 import { chromium } from "playwright-core";
@@ -42,7 +43,7 @@ export function serve(headers, outDir = "dist", plugins = []) {
   });
 }
 
-export async function launch() {
+async function launch() {
   const servers = {
     plain: await serve({}),
     isolated: await serve(ISOLATION),
@@ -136,3 +137,7 @@ export async function launch() {
     },
   };
 }
+
+/** Starting one costs seconds, so all the topics that a process runs have the same. */
+export const browser = await launch();
+after(() => browser.close());

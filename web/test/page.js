@@ -72,7 +72,8 @@ export function middleOf(page) {
 /** Until the view has drawn all that it had to. */
 export function settle(page) {
   return page.evaluate(async () => {
-    const busy = () => document.querySelector("[aria-busy=true], #progress:not([hidden])")?.checkVisibility();
+    const busy = () =>
+      [...document.querySelectorAll("[aria-busy=true], #progress")].some((sign) => sign.checkVisibility());
     const deadline = performance.now() + 60_000;
     for (let calm = 0; calm < 3; calm = busy() ? 0 : calm + 1) {
       if (performance.now() > deadline) throw new Error("the sky did not come to rest");
@@ -114,6 +115,19 @@ export async function drag(page, [x, y], [across, down], button = "left") {
   await page.mouse.down({ button });
   await page.mouse.move(x + across, y + down);
   await page.mouse.up({ button });
+}
+
+export function drop(page, name, bytes) {
+  return page.evaluate(
+    ([fileName, base64]) => {
+      const dataTransfer = new DataTransfer();
+      dataTransfer.items.add(
+        new File([Uint8Array.from(atob(base64), (letter) => letter.charCodeAt(0))], fileName),
+      );
+      document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true }));
+    },
+    [name, Buffer.from(bytes).toString("base64")],
+  );
 }
 
 export async function openDrawer(page) {

@@ -1,14 +1,18 @@
 /**
- * A copy of the unsaved world in the browser's own storage. A phone may close a hidden tab without asking, and this is
- * what brings the world back. Where storage is refused there is no draft, and the question on leaving is the only guard.
+ * Copies of unsaved worlds in the browser's own storage. A phone may close a hidden tab without asking, and a draft is
+ * what brings the world back. Where storage is refused there are none, and the question on leaving is the only guard.
  */
 
 const NAME = "halowell-draft";
+const MOST_DRAFTS = 5;
 
-interface Draft {
-  bytes: Uint8Array;
-  /** The tab that wrote it has the same in its session storage. */
-  stamp: string;
+/** A draft's key is the time at which it was written. This one is of the world that is being played in. */
+let own: number | undefined;
+
+function setOwn(time: number | undefined): void {
+  own = time;
+  if (time === undefined) sessionStorage.removeItem(NAME);
+  else sessionStorage.setItem(NAME, String(time));
 }
 
 function settled<T>(request: IDBRequest<T>): Promise<T> {
@@ -31,37 +35,58 @@ async function withStore<T>(use: (store: IDBObjectStore) => Promise<T>): Promise
   }
 }
 
-const read = (store: IDBObjectStore) => settled(store.get(NAME) as IDBRequest<Draft | undefined>);
+/** The newest is first. */
+const timesIn = async (store: IDBObjectStore) => (await settled(store.getAllKeys())).map(Number).reverse();
 
+const read = (store: IDBObjectStore, time: number) =>
+  settled(store.get(time) as IDBRequest<Uint8Array | undefined>);
+
+/** It takes the place of this world's last draft, and of no other unless there are too many. */
 export async function keepDraft(bytes: Uint8Array): Promise<void> {
-  await withStore((store) => {
-    const stamp = String(Date.now());
-    sessionStorage.setItem(NAME, stamp);
-    return settled(store.put({ bytes, stamp } satisfies Draft, NAME));
+  await withStore(async (store) => {
+    const times = await timesIn(store);
+    const time = Math.max(Date.now(), (times[0] ?? 0) + 1);
+    const kept = times.filter((other) => other !== own).slice(0, MOST_DRAFTS - 1);
+    await settled(store.put(bytes, time));
+    for (const other of times) if (!kept.includes(other)) store.delete(other);
+    setOwn(time);
   });
 }
 
-/** Another tab's draft is left alone. */
 export async function discardDraft(): Promise<void> {
   await withStore(async (store) => {
-    if ((await read(store))?.stamp === sessionStorage.getItem(NAME)) await settled(store.delete(NAME));
+    if (own !== undefined) await settled(store.delete(own));
+    setOwn(undefined);
   });
 }
 
-/** It `isExpected` if this tab wrote it, and has been reloaded or come back to. A link that is followed means its own world. */
-export function findDraft(): Promise<{ bytes: Uint8Array; isOwn: boolean; isExpected: boolean } | undefined> {
-  return withStore(async (store) => {
-    const draft = await read(store);
-    const [arrival] = performance.getEntriesByType("navigation") as PerformanceNavigationTiming[];
-    const isOwn = draft?.stamp === sessionStorage.getItem(NAME);
-    return draft && { bytes: draft.bytes, isOwn, isExpected: isOwn && arrival?.type !== "navigate" };
-  });
-}
-
-/** The draft stays on offer, but a reload does not go back to it. */
+/** The draft stays on offer, but a reload does not go back to it, and the next one does not replace it. */
 export async function disownDraft(): Promise<void> {
   await withStore(() => {
-    sessionStorage.removeItem(NAME);
+    setOwn(undefined);
     return Promise.resolve();
+  });
+}
+
+/** The times of the drafts of other worlds, with the newest first. */
+export async function otherDrafts(): Promise<number[]> {
+  return ((await withStore(timesIn)) ?? []).filter((time) => time !== own);
+}
+
+export function readDraft(time: number): Promise<Uint8Array | undefined> {
+  return withStore((store) => read(store, time));
+}
+
+/**
+ * Offers this tab's last draft, if the tab has been reloaded or come back to. A link that is followed means its own world.
+ * @param resume returns whether it has gone on with the draft
+ */
+export async function resumeDraft(resume: (bytes: Uint8Array) => boolean): Promise<void> {
+  const [arrival] = performance.getEntriesByType("navigation") as PerformanceNavigationTiming[];
+  if (arrival?.type === "navigate") return;
+  await withStore(async (store) => {
+    const time = Number(sessionStorage.getItem(NAME));
+    const bytes = await read(store, time);
+    if (bytes && resume(bytes)) setOwn(time);
   });
 }

@@ -39,6 +39,12 @@ export class Keeping {
     await (unsaved ? keepDraft(bytes) : disownDraft());
   }
 
+  /** Before another world takes this one's place. */
+  async setAside(): Promise<void> {
+    await this.draftNow();
+    await disownDraft();
+  }
+
   async saveFile(name: string): Promise<void> {
     const { bytes } = await this.world.save(true);
     download(`${name}.halowell`, new Blob([bytes], { type: "application/octet-stream" }));

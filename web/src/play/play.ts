@@ -12,7 +12,7 @@ import type { Arrival, Director } from "../player";
 import { oneOf } from "../state/formats";
 import { mode, Setting } from "../state/settings";
 import type { Watch } from "../watch";
-import { findDraft } from "./draft";
+import { otherDrafts, readDraft, resumeDraft } from "./draft";
 import { TOOLS } from "./gesture";
 import { Handling } from "./handling";
 import { Keeping, type Kept } from "./keeping";
@@ -69,13 +69,7 @@ export class Play implements Mode, Director, Kept {
     button("redo").onclick = () => this.travel("redo");
     button("start-field").onclick = () => this.replace("field");
     button("start-universe").onclick = () => this.replace("universe");
-    button("start-draft").onclick = async () => {
-      const draft = await findDraft();
-      if (draft) this.replace({ bytes: draft.bytes, unsaved: true });
-    };
-    button("open-worlds").addEventListener("click", () => {
-      void findDraft().then((draft) => (button("start-draft").hidden = !draft || draft.isOwn));
-    });
+    button("open-worlds").addEventListener("click", () => void this.offerDrafts());
     button("open-world").onclick = chooseFile;
     button("save-world").onclick = () => this.saveFile();
     button("copy-link").addEventListener("click", () => {
@@ -128,7 +122,7 @@ export class Play implements Mode, Director, Kept {
       // A link to a moment waits there, as it does when watching.
       if (player.frame) player.playing = true;
       this.start(origin.value);
-      if (!this.latest) void this.resumeDraft();
+      if (!this.latest) void resumeDraft((bytes) => this.resume(bytes));
     }
   }
 
@@ -246,7 +240,7 @@ export class Play implements Mode, Director, Kept {
 
   private replace(from: Start): void {
     if (this.isUnsaved) {
-      void this.keeping.draftNow();
+      void this.keeping.setAside();
       showNotice("Undo brings back the world that you had not saved.");
     }
     this.handling.release();
@@ -284,11 +278,21 @@ export class Play implements Mode, Director, Kept {
     this.watch.player.direct(this);
   }
 
-  private async resumeDraft(): Promise<void> {
-    const draft = await findDraft();
-    if (!draft?.isExpected || mode.value !== "play" || this.isUnsaved || this.hasFile) return;
-    this.replace({ bytes: draft.bytes, unsaved: true });
+  private resume(bytes: Uint8Array): boolean {
+    if (mode.value !== "play" || this.isUnsaved || this.hasFile) return false;
+    this.replace({ bytes, unsaved: true });
     showNotice("This is the world that you had not saved.");
+    return true;
+  }
+
+  private async offerDrafts(): Promise<void> {
+    this.toolbar.showDrafts(await otherDrafts(), (time) => void this.openDraft(time));
+  }
+
+  private async openDraft(time: number): Promise<void> {
+    const bytes = await readDraft(time);
+    if (bytes) this.replace({ bytes, unsaved: true });
+    else showNotice("Another tab has saved or changed that world since.");
   }
 
   private onKey(event: KeyboardEvent): void {

@@ -1,9 +1,16 @@
 /** The tools, their size, the menu of worlds, and the line that says what to do next. */
 import type { Standing } from "../engine/sandbox/messages";
-import { block, button, element, setAttributes, write } from "../panels/dom";
+import { block, button, element, fill, make, setAttributes, write } from "../panels/dom";
 import { type Tool, TOOLS } from "./gesture";
 
 const tap = () => (matchMedia("(pointer: coarse)").matches ? "Tap" : "Click");
+
+const WHEN = new Intl.DateTimeFormat("en", {
+  month: "short",
+  day: "numeric",
+  hour: "numeric",
+  minute: "2-digit",
+});
 
 function hintFor(tool: Tool, { isField, wells, stars }: Standing): string {
   if (isField && wells + stars === 0 && tool !== "paint")
@@ -66,6 +73,18 @@ export class Toolbar {
     if (!open && block("worlds").contains(document.activeElement)) button("open-worlds").focus();
     block("worlds").hidden = !open;
     button("open-worlds").ariaExpanded = String(open);
+  }
+
+  showDrafts(times: number[], open: (time: number) => void): void {
+    fill(
+      block("drafts"),
+      times,
+      () => make("button"),
+      (offer, time) => {
+        write(offer, `Unsaved, ${WHEN.format(time)}`);
+        offer.onclick = () => open(time);
+      },
+    );
   }
 
   /** @param holding words about the held well, which take the hint's place */

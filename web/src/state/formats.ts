@@ -7,6 +7,9 @@ export interface Format<T> {
   parse(text: string): T | undefined;
 }
 
+/** Short enough to be read out. */
+export const randomSeed = () => BigInt(Math.floor(1e6 * Math.random()));
+
 export const LARGEST_ID = 2n ** 64n - 1n;
 
 export function bigWhole(least: bigint, most: bigint): Format<bigint> {

@@ -55,7 +55,7 @@ export class Catalogue {
     write(
       "volume-census",
       this.found
-        ? `${counted(halos.length, "halo", "halos")} of 32 particles or more, with ${satellites} in them.`
+        ? `${counted(halos.length, "halo", "halos")} of 32 particles or more, with ${satellites}.`
         : "Pause, and the halos are found.",
     );
     block("volume-list").hidden = places.length === 0;

@@ -24,6 +24,7 @@ export class Player implements Clock {
   target?: number;
   private blendSeconds = LEAST_STEP_SECONDS;
   private busy = false;
+  private isInterrupted = false;
   private next?: { frame: Frame; wish: Wish; seconds: number };
 
   /** @param arrived is told of each frame as its turn comes */
@@ -48,6 +49,7 @@ export class Player implements Clock {
   }
 
   playOrPause(): void {
+    this.isInterrupted = false;
     if (this.ended) this.seek(0);
     this.playing = this.source.runs && !this.playing;
   }
@@ -57,7 +59,19 @@ export class Player implements Clock {
     this.seek((this.target ?? this.frame?.a ?? 0) * ONE_STEP);
   }
 
+  /** Pauses until `resume`, unless the visitor takes charge of the time before that. */
+  interrupt(): void {
+    this.isInterrupted ||= this.playing;
+    this.playing = false;
+  }
+
+  resume(): void {
+    this.playing ||= this.isInterrupted && !this.ended;
+    this.isInterrupted = false;
+  }
+
   seek(moment: number): void {
+    this.isInterrupted = false;
     if (this.source.runs) this.target = Math.min(Math.max(moment, this.source.info.a), 1);
   }
 

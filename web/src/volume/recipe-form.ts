@@ -1,11 +1,11 @@
 /** The sliders and fields of the box's recipe. Each change starts a new box, and Back returns to the one before. */
 import { button, element, make, write } from "../panels/dom";
 import { showNotice } from "../panels/notices";
+import { randomSeed } from "../state/formats";
 import { navigate, observe, type Setting } from "../state/settings";
 import { chosenRecipe, moment, pick, recipe } from "./settings";
 
 const PARTICLE_COUNTS = [24, 32, 40, 48, 64, 80, 96, 128];
-const MOST_RANDOM_SEED = 1_000_000;
 
 const { omegaMatter, sigma8, spectralIndex, hubble } = recipe;
 
@@ -49,8 +49,7 @@ export function setUpRecipeForm(restart: () => void): void {
       showRecipe();
     };
   }
-  button("volume-another").onclick = () =>
-    choose(() => recipe.seed.set(BigInt(Math.ceil(Math.random() * MOST_RANDOM_SEED))));
+  button("volume-another").onclick = () => choose(() => recipe.seed.set(randomSeed()));
   button("volume-planck").onclick = () =>
     choose(() => [omegaMatter, sigma8, spectralIndex, hubble].forEach((each) => each.set(each.fallback)));
   observe(Object.values(recipe), showRecipe);

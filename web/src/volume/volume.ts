@@ -6,6 +6,7 @@ import type { Page } from "../page";
 import { block, button, element, setAttributes, write } from "../panels/dom";
 import { Hover } from "../panels/hover";
 import { mount } from "../panels/mount";
+import { showNotice } from "../panels/notices";
 import { showProgress, showStatus } from "../panels/status";
 import { bind } from "../state/bind";
 import { mode, observe } from "../state/settings";
@@ -40,7 +41,7 @@ export class Volume implements Mode {
   /** The engine of the volume that is on its way. */
   private coming?: Engine<Session>;
   private needsBox = true;
-  /** A tap waits until the volume stands still. */
+  /** A tap waits until the volume stands still, since halos are found only then. */
   private tap?: Spot;
   private picking = false;
   private hover = new Hover((spot) => this.nameAt(spot));
@@ -59,7 +60,7 @@ export class Volume implements Mode {
       hover: (spot) => this.hover.moveTo(spot),
       tap: (spot) => {
         this.tap = spot;
-        if (this.shown) this.shown.player.playing = false;
+        this.shown?.player.interrupt();
       },
       zoom: (factor) => view.camera.zoom(factor),
       playOrPause: () => this.clock?.playOrPause(),
@@ -67,6 +68,10 @@ export class Volume implements Mode {
     button("volume-close").onclick = () => this.escape();
     button("volume-fly").onclick = () => view.visit(settings.pick.value ?? -1);
     button("volume-open").onclick = () => page.chooseFile();
+    button("copy-link").addEventListener("click", () => {
+      if (mode.value === "volume" && this.shown?.fileName !== undefined)
+        showNotice("A link cannot hold a file, so it opens a new box. To share this volume, send the file.");
+    });
     setUpRecipeForm(() => (this.needsBox ||= this.shown?.fileName !== undefined));
 
     bind("volume-coloring", settings.coloring);
@@ -116,6 +121,8 @@ export class Volume implements Mode {
 
   escape(): void {
     settings.pick.set(undefined);
+    this.tap = undefined;
+    this.shown?.player.resume();
   }
 
   async open(file: File): Promise<void> {
@@ -198,7 +205,8 @@ export class Volume implements Mode {
     const mark = await player.engine.call("pick", this.view.tapAt(tap));
     this.picking = false;
     settings.pick.set(mark);
-    if (mark !== undefined) this.view.keepInView(mark, tap);
+    if (mark === undefined) player.resume();
+    else this.view.keepInView(mark, tap);
   }
 
   private async nameAt(spot: Spot): Promise<string | undefined> {
@@ -214,7 +222,8 @@ export class Volume implements Mode {
     this.view.highlight(settings.pick.value);
     const frame = this.shown?.player.frame;
     if (!this.shown || !frame || mode.value !== "volume") return;
-    const { player, quantities } = this.shown;
+    const { player, quantities, fileName } = this.shown;
+    write("volume-recipe-title", fileName === undefined ? "Cosmology" : "A new box, in the file's place");
     this.catalogue.show(frame.catalogue, settings.pick.value, quantities);
     showColors(frame, player.source, quantities, settings.rings.value);
     const invites = frame.catalogue?.halos.length && settings.pick.value === undefined;

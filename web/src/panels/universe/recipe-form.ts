@@ -1,10 +1,10 @@
 /** The level, seed and star count of the next universe. */
 import type { Recipe } from "../../engine/messages";
+import { randomSeed } from "../../state/formats";
 import { recipe as settings } from "../../state/universe";
 import { button, element } from "../dom";
 
 const NAMES = ["level", "seed", "stars"] as const;
-const RANDOM_SEEDS = 1e6;
 
 const form = () => element("recipe", HTMLFormElement);
 const field = (name: (typeof NAMES)[number]) => form().elements.namedItem(name) as HTMLInputElement;
@@ -34,7 +34,7 @@ export function onRecipe(begin: (change: Partial<Recipe>) => void): void {
     });
   };
   button("another").onclick = () => {
-    field("seed").value = String(Math.floor(RANDOM_SEEDS * Math.random()));
+    field("seed").value = String(randomSeed());
     checkFields();
     form().requestSubmit();
   };

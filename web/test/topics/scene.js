@@ -1,12 +1,9 @@
 /** What the sky shows agrees with the catalogue, judged from screenshots. */
 import assert from "node:assert/strict";
-import test, { after } from "node:test";
+import test from "node:test";
 
-import { launch } from "./browser.js";
-import { expectText, halowell, isGold, pointsOf, settle, tapAt, textOf, universeAt } from "./page.js";
-
-const browser = await launch();
-after(() => browser.close());
+import { browser } from "../browser.js";
+import { expectText, halowell, isGold, pointsOf, settle, tapAt, textOf, universeAt } from "../page.js";
 
 const RECIPE = { preset: "phone", seed: 1 };
 const MOMENT = 0.8;

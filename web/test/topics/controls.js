@@ -1,8 +1,8 @@
 /** The drawer and the camera. */
 import assert from "node:assert/strict";
-import test, { after } from "node:test";
+import test from "node:test";
 
-import { launch } from "./browser.js";
+import { browser } from "../browser.js";
 import {
   brightnessOf,
   drag,
@@ -18,10 +18,7 @@ import {
   RECIPE,
   settle,
   universeAt,
-} from "./page.js";
-
-const browser = await launch();
-after(() => browser.close());
+} from "../page.js";
 
 const atDesk = (values, use) => browser.share("desktop", { ...GROWN, ...values }, use);
 

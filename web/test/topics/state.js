@@ -1,9 +1,9 @@
 /** The address, the history, the timeline, the notices, and what is saved. */
 import assert from "node:assert/strict";
 import { readFile } from "node:fs/promises";
-import test, { after } from "node:test";
+import test from "node:test";
 
-import { launch, SCREENS } from "./browser.js";
+import { browser, SCREENS } from "../browser.js";
 import {
   brightnessOf,
   differenceOf,
@@ -20,10 +20,7 @@ import {
   skyOf,
   textOf,
   universeAt,
-} from "./page.js";
-
-const browser = await launch();
-after(() => browser.close());
+} from "../page.js";
 
 const grown = universeAt(RECIPE, 0.7);
 

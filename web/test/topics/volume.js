@@ -1,11 +1,12 @@
 /** The 3-D mode: a box that forms, its links and sliders, saved volumes, and picking halos and subhalos. */
 import assert from "node:assert/strict";
-import { after, test } from "node:test";
+import test from "node:test";
 
-import { hostWithSatellite } from "../../js/test/support.js";
-import { launch } from "./browser.js";
+import { hostWithSatellite } from "../../../js/test/support.js";
+import { browser } from "../browser.js";
 import {
   drag,
+  drop,
   expectChange,
   expectInAddress,
   expectNoOverlap,
@@ -19,10 +20,7 @@ import {
   skyOf,
   tapAt,
   textOf,
-} from "./page.js";
-
-const browser = await launch();
-after(() => browser.close());
+} from "../page.js";
 
 const BOX = { particles: 12, box: 10, seed: 3 };
 const linkTo = (values) => queryOf({ mode: "volume", ...BOX, ...values });
@@ -43,17 +41,6 @@ async function choose(page, name, bytes) {
   const chooser = page.waitForEvent("filechooser");
   await page.click("#volume-open");
   await (await chooser).setFiles({ name, mimeType: "application/octet-stream", buffer: Buffer.from(bytes) });
-}
-
-function drop(page, name, bytes) {
-  return page.evaluate(
-    ([fileName, values]) => {
-      const dataTransfer = new DataTransfer();
-      dataTransfer.items.add(new File([Uint8Array.from(values)], fileName));
-      dispatchEvent(new DragEvent("drop", { dataTransfer }));
-    },
-    [name, [...bytes]],
-  );
 }
 
 function saved(world) {
@@ -87,6 +74,10 @@ test("a link gives the box that Node makes, whose timeline goes back and whose s
     await page.locator("#volume-omegaMatter").fill("1");
     await expectInAddress(page, "omega-m", 1);
     await page.waitForURL((url) => url.searchParams.get("moment") > 0.05);
+    // A tap stops the box to find its halos. With nothing there to pick, the box plays on.
+    await tapAt(page, 5, 360);
+    const tapped = Number(await page.inputValue("#timeline"));
+    await page.waitForFunction((a) => document.getElementById("timeline").value > 1.2 * a, tapped);
     await page.click("#play");
     await expectText(page, "#epoch", "halos");
     await settle(page);
@@ -112,6 +103,7 @@ for (const screen of ["desktop", "phone"])
       await expectText(page, "#epoch", "pair.halowell · 2 halos");
       await settle(page);
       assert.ok(await page.isHidden("#play"));
+      assert.match(await textOf(page, "#volume-recipe-title"), /new box/, "the sliders are not the file's");
 
       // Most particles are in the large halo, so the view starts on it.
       const [x, y] = await middleOf(page);
@@ -135,6 +127,8 @@ for (const screen of ["desktop", "phone"])
       await page.click("#volume-close");
 
       if (screen === "phone") return;
+      await page.click("#copy-link");
+      await expectText(page, "#notices", "A link cannot hold a file");
       await page.focus("#volume-sky");
       await page.keyboard.press("Enter");
       await expectText(page, "#volume-label", "Subhalo 1.1");

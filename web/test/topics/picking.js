@@ -1,8 +1,8 @@
 /** Taps, hovering and keys on the sky, the card that they open, and the list. */
 import assert from "node:assert/strict";
-import test, { after } from "node:test";
+import test from "node:test";
 
-import { launch, SCREENS } from "./browser.js";
+import { browser, SCREENS } from "../browser.js";
 import {
   brightnessOf,
   differenceOf,
@@ -22,10 +22,7 @@ import {
   tapAt,
   textOf,
   universeAt,
-} from "./page.js";
-
-const browser = await launch();
-after(() => browser.close());
+} from "../page.js";
 
 const universes = [RECIPE, MANY_GALAXIES].map((recipe) => ({ recipe, ...universeAt(recipe, 0.7) }));
 const [grown] = universes;

@@ -1,9 +1,9 @@
 /** A whole life, on one screen with threads and on the other without. */
 import assert from "node:assert/strict";
 import { availableParallelism } from "node:os";
-import test, { after } from "node:test";
+import test from "node:test";
 
-import { launch } from "./browser.js";
+import { browser } from "../browser.js";
 import {
   brightnessOf,
   colorsOf,
@@ -23,10 +23,7 @@ import {
   skyOf,
   textOf,
   universeAt,
-} from "./page.js";
-
-const browser = await launch();
-after(() => browser.close());
+} from "../page.js";
 
 const RECIPES = {
   desktop: { preset: "desktop", level: 25, stars: 16_000, block: 2, seed: 1 },

@@ -1,8 +1,8 @@
 /** Bad links, and browsers that cannot. */
 import assert from "node:assert/strict";
-import test, { after } from "node:test";
+import test from "node:test";
 
-import { launch } from "./browser.js";
+import { browser } from "../browser.js";
 import {
   expectInAddress,
   expectNoOverlap,
@@ -11,10 +11,7 @@ import {
   partOver,
   queryOf,
   skyOf,
-} from "./page.js";
-
-const browser = await launch();
-after(() => browser.close());
+} from "../page.js";
 
 const PAUSED = { screen: "phone", query: "?moment=0.3&stars=8000" };
 

@@ -2,11 +2,12 @@
 import assert from "node:assert/strict";
 import { truncateSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import test, { after } from "node:test";
+import test from "node:test";
 
-import { temporaryFolder } from "../../js/test/support.js";
-import { launch } from "./browser.js";
+import { temporaryFolder } from "../../../js/test/support.js";
+import { browser } from "../browser.js";
 import {
+  drop,
   expectNoOverlap,
   expectText,
   halowell,
@@ -16,10 +17,7 @@ import {
   settle,
   textOf,
   universeAt,
-} from "./page.js";
-
-const browser = await launch();
-after(() => browser.close());
+} from "../page.js";
 
 const RECIPE = { preset: "phone", stars: 2000, block: 2 };
 
@@ -98,17 +96,6 @@ async function startEmptyField(page) {
 
 function assertNear(got, expected, tolerance) {
   assert.ok(Math.abs(got - expected) <= tolerance, `${got} is not within ${tolerance} of ${expected}`);
-}
-
-async function drop(page, name, bytes) {
-  await page.evaluate(
-    ([fileName, list]) => {
-      const dataTransfer = new DataTransfer();
-      dataTransfer.items.add(new File([Uint8Array.from(list)], fileName));
-      document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true }));
-    },
-    [name, [...bytes]],
-  );
 }
 
 async function choose(page, path) {
@@ -303,15 +290,38 @@ async function openVolume(page) {
   await expectText(page, "#epoch", "2 wells");
 }
 
+/** Drops a well, and waits for the draft that has it. */
+async function editAndDraft(page) {
+  await press(page, "#tool-well");
+  await (await handOf(page)).tap([-100, 60]);
+  await page.waitForFunction((since) => sessionStorage.getItem("halowell-draft") > since, Date.now(), {
+    polling: 100,
+  });
+}
+
 async function reloadUnsaved(page) {
   const asked = [];
   page.on("dialog", (dialog) => asked.push(dialog.type()));
   await page.waitForSelector("#open-worlds.unsaved");
-  await page.waitForFunction(() => sessionStorage.getItem("halowell-draft"), null, { polling: 100 });
+  await editAndDraft(page);
   await page.reload();
   await expectText(page, "#notices", "the world that you had not saved");
-  await expectText(page, "#epoch", "2 wells · 200 stars");
+  await expectText(page, "#epoch", "3 wells · 200 stars");
   assert.deepEqual(asked, ["beforeunload"]);
+}
+
+async function visitAgain(page) {
+  await page.goto(new URL(queryOf({ ...RECIPE, mode: "play", world: "field" }), page.url()).href);
+  await expectText(page, "#epoch", "0 wells");
+  await pause(page);
+  await editAndDraft(page);
+  await press(page, "#open-worlds");
+  await press(page, "#drafts button:first-child");
+  await expectText(page, "#epoch", "3 wells · 200 stars");
+  await press(page, "#open-worlds");
+  await page.waitForSelector("#drafts button:nth-child(3)");
+  await press(page, "#drafts button:first-child");
+  await expectText(page, "#epoch", "1 well · 0 stars");
 }
 
 // Loading a page costs more than these do, so they follow one another on one.
@@ -330,7 +340,8 @@ for (const screen of ["desktop", "phone"])
       await t.test("a saved world opens, and a bad file changes nothing", (own) => openFiles(page, own));
       if (screen === "desktop")
         await t.test("a volume opens in 3-D, and the edited world waits", () => openVolume(page));
-      if (screen === "phone")
-        await t.test("a reload asks first, and brings back the unsaved world", () => reloadUnsaved(page));
+      if (screen === "desktop") return;
+      await t.test("a reload asks first, and brings back the unsaved world", () => reloadUnsaved(page));
+      await t.test("a later visit's edits leave the earlier visit's draft on offer", () => visitAgain(page));
     });
   });

@@ -1,8 +1,8 @@
 /** What the page tells a visitor who has read nothing. */
 import assert from "node:assert/strict";
-import test, { after } from "node:test";
+import test from "node:test";
 
-import { launch, SCREENS } from "./browser.js";
+import { browser, SCREENS } from "../browser.js";
 import {
   colorsOf,
   differenceOf,
@@ -20,10 +20,7 @@ import {
   skyOf,
   textOf,
   universeAt,
-} from "./page.js";
-
-const browser = await launch();
-after(() => browser.close());
+} from "../page.js";
 
 const grown = universeAt(RECIPE, 0.7);
 const labelsOf = (status) =>

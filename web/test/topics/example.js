@@ -1,11 +1,8 @@
 /** The game inside the npm package, played with a mouse. */
 import assert from "node:assert/strict";
-import test, { after } from "node:test";
+import test from "node:test";
 
-import { launch } from "./browser.js";
-
-const browser = await launch();
-after(() => browser.close());
+import { browser } from "../browser.js";
 
 test("the package's example draws, and its well follows the pointer and eats stars", () =>
   browser.visit({ host: "package", query: "example/index.html", deviceScaleFactor: 1 }, async (page) => {

@@ -6,16 +6,13 @@ import { mkdtemp, readFile, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { json } from "node:stream/consumers";
-import test, { after } from "node:test";
+import test from "node:test";
 import { gzipSync } from "node:zlib";
 
-import { launch, serve } from "./browser.js";
-import { GROWN, halowell, openDrawer, queryOf, RECIPE, save, settle, universeAt } from "./page.js";
+import { browser, serve } from "../browser.js";
+import { GROWN, halowell, openDrawer, queryOf, RECIPE, save, settle, universeAt } from "../page.js";
 
-const browser = await launch();
-after(() => browser.close());
-
-const built = (name) => readFile(new URL(`../dist/${name || "index.html"}`, import.meta.url));
+const built = (name) => readFile(new URL(`../../dist/${name || "index.html"}`, import.meta.url));
 
 test("the first load is under 0.5 MB as a host would compress it, with threads or without", async (context) => {
   for (const host of ["plain", "isolated"]) {
