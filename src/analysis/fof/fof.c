@@ -22,6 +22,7 @@ typedef struct fof_job {
     hw_store *store; /* the copies', in which this rank's groups are whole */
     double a;
     hw_fof_forest forest;
+    hw_lengths step; /* the tree's, which is freed before the groups are measured */
     hw_buffer groups, members, order, labels, rows_of_groups;
     size_t group_count;
     hw_received everyones; /* the groups of all the ranks */
@@ -101,7 +102,7 @@ static void centre_group(const fof_job *self, group *own, size_t number) {
               spare = hw_points_from(self->spare,
                                      (size_t)own->first * HW_SPARE_PER_MEMBER + number * HW_MOST_LANES, 0);
     hw_place centre = self->places[own->first + hw_group_centre(hw_densest_kernels_for(self->store->isa),
-                                                                members, spare, self->forest.tree.step)];
+                                                                members, spare, self->step)];
     for (int axis = 0; axis < 3; axis++)
         own->position[axis] = hw_table_coordinate(&self->store->tables[hw_place_kind(centre)],
                                                   &self->store->space, axis, hw_place_slot(centre));
@@ -204,8 +205,22 @@ static hw_status label_members(fof_job *self, hw_fof *found, hw_store *originals
     if (labels != &found->halo_of) HW_TRY(clear_labels(labels, self->store, error));
     self->halo_of = labels->data;
     hw_parallel_for(self->store->workers, self->group_count, mark_members, self);
+    hw_buffer_free(&self->members);
     found->halos.halo_of = found->halo_of.data;
     return hw_copies_answer(&self->copies, self->halo_of, found->halo_of.data, error);
+}
+
+/* A tree of the caller's own store is handed over, if it is wanted. */
+static void release_forest(fof_job *self, const hw_store *originals) {
+    self->step = self->forest.tree.step;
+    if (self->store != originals) {
+        hw_store_free_scratch(self->store);
+    } else if (self->extras) {
+        self->extras->tree = self->forest.tree;
+        self->forest.tree = (hw_tree){0};
+    }
+    hw_fof_forest_free(&self->forest);
+    self->forest = (hw_fof_forest){0};
 }
 
 static hw_status find(fof_job *self, hw_fof *fof, hw_store *store, hw_halos_def def, hw_error *error) {
@@ -218,6 +233,7 @@ static hw_status find(fof_job *self, hw_fof *fof, hw_store *store, hw_halos_def 
     HW_TRY(hw_fof_link(&self->forest, self->store, &linked, def.link_length, error));
     HW_TRY(collect_groups(self, (uint32_t)def.min_members, error));
     hw_parallel_for(store->workers, self->group_count, fetch_members, self);
+    release_forest(self, store);
     hw_parallel_for(store->workers, self->group_count, measure_group, self);
     HW_TRY(make_catalogue(self, fof, store->ranks, error));
     return label_members(self, fof, store, error);
@@ -228,10 +244,6 @@ hw_status hw_fof_find_keeping(hw_fof *fof, hw_store *store, hw_halos_def def, do
     /* A caller that searches round bare groups, as the tracker does, has centres of its own. */
     fof_job self = {.a = a, .extras = kept, .wants_centres = !(kept && def.groups_only)};
     hw_status status = find(&self, fof, store, def, error);
-    if (kept && self.store == store) {
-        kept->tree = self.forest.tree;
-        self.forest.tree = (hw_tree){0};
-    }
     hw_fof_forest_free(&self.forest);
     hw_copies_free(&self.copies);
     hw_received_free(&self.everyones);

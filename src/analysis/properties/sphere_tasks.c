@@ -1,10 +1,14 @@
 #include "analysis/properties/sphere_tasks.h"
 
+#include "base/maths.h"
 #include "base/sort.h"
 #include "particles/domains/copies.h"
 
 /* A sphere is copied this much wider than was asked for, so that most need only one round. */
 static const double MARGIN = 1.4;
+
+/* Among ranks the tasks are dealt into batches, so that only some of the spheres' copies are held at once. */
+enum { FEWEST_IN_BATCH = 16, MOST_BATCHES = 6 };
 
 typedef struct pending {
     uint32_t task;
@@ -28,18 +32,19 @@ typedef struct rounds {
     hw_received received;
 } rounds;
 
-static hw_status list_tasks(rounds *self, hw_error *error) {
+static hw_status list_tasks(rounds *self, size_t batch, size_t batches, hw_error *error) {
     const hw_store *store = self->own->store;
-    size_t count = self->waiting_count = self->tasks.count;
+    size_t count = self->waiting_count = hw_divide_up(self->tasks.count - batch, batches);
     HW_TRY(hw_buffer_reserve(&self->list, count, sizeof(pending), error));
     HW_TRY(hw_buffer_reserve(&self->outcomes, count, 2 * sizeof(hw_keyed), error));
     hw_keyed *order = self->outcomes.data;
-    for (size_t task = 0; task < count; task++) {
+    for (size_t i = 0; i < count; i++) {
+        size_t task = batch + i * batches;
         hw_point point;
         if (self->ranks)
             HW_TRY(hw_space_place(&store->space, self->tasks.start(self->tasks.context, task).centre, &point,
                                   error));
-        order[task] =
+        order[i] =
             (hw_keyed){self->ranks ? (uint64_t)hw_point_owner(&store->domains, point) : 0, (uint32_t)task};
     }
     hw_sort_keyed(order, count);
@@ -90,6 +95,7 @@ static hw_status copy_spheres(rounds *self, hw_error *error) {
     self->order_count = 0;
     hw_sphere_search_free(&self->of_copies);
     self->of_copies = (hw_sphere_search){0};
+    hw_copies_free(&self->copies);
     hw_store_free_scratch(store);
     HW_TRY(
         hw_for_groups(hw_store_compute(store), (hw_group_tasks){1, whole_size, order_copies, self}, error));
@@ -157,7 +163,6 @@ static hw_status share_outcomes(rounds *self, hw_error *error) {
 }
 
 static hw_status run_rounds(rounds *self, hw_error *error) {
-    HW_TRY(list_tasks(self, error));
     while (self->waiting_count > 0) {
         if (self->ranks) HW_TRY(copy_spheres(self, error));
         self->mine = self->waiting;
@@ -173,9 +178,18 @@ static hw_status run_rounds(rounds *self, hw_error *error) {
     return HW_OK;
 }
 
+static hw_status run_batches(rounds *self, hw_error *error) {
+    size_t batches = self->ranks ? HW_MIN(self->tasks.count / FEWEST_IN_BATCH + 1, (size_t)MOST_BATCHES) : 1;
+    for (size_t batch = 0; batch < batches; batch++) {
+        HW_TRY(list_tasks(self, batch, batches, error));
+        HW_TRY(run_rounds(self, error));
+    }
+    return HW_OK;
+}
+
 hw_status hw_for_spheres(const hw_sphere_search *search, hw_sphere_tasks tasks, hw_error *error) {
     rounds self = {search, tasks, search->store->ranks, .search = search};
-    hw_status status = run_rounds(&self, error);
+    hw_status status = run_batches(&self, error);
     hw_sphere_search_free(&self.of_copies);
     hw_copies_free(&self.copies);
     hw_received_free(&self.received);
