@@ -72,13 +72,14 @@ static main_body find_main_body(hw_points members, hw_point start, hw_points sam
     size_t in_core = HW_MAX(sample.count / CORE_PARTS, (size_t)FEWEST_IN_CORE),
            in_inner = sample.count / INNER_PARTS;
     main_body body = {{start, INFINITY}, INFINITY};
-    for (double radius2 = INFINITY;;) {
+    for (double radius2 = INFINITY; sample.count > 0;) {
         sphere next = {mean_position(sample, body.core.centre), radius2};
         radius2 = SHRINKING * keep_within(&sample, next, step);
-        if (sample.count < in_core) return body;
+        if (sample.count < in_core) break;
         body.core = next;
         if (sample.count >= in_inner) body.inner_radius2 = next.radius2;
     }
+    return body;
 }
 
 static double count_round(hw_points members, size_t member, double radius2, hw_lengths step) {
