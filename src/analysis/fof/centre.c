@@ -41,6 +41,7 @@ static bool holds(sphere ball, hw_point point, hw_lengths step) {
 
 /* Offsets are taken from a point nearby, so that a group may lie across the box's edge. */
 static hw_point mean_position(hw_points points, hw_point near) {
+    if (points.count == 0) return near;
     for (int axis = 0; axis < 3; axis++) {
         int64_t sum = 0;
         for (size_t i = 0; i < points.count; i++) sum += (int32_t)(points.axes[axis][i] - near.at[axis]);
@@ -72,14 +73,13 @@ static main_body find_main_body(hw_points members, hw_point start, hw_points sam
     size_t in_core = HW_MAX(sample.count / CORE_PARTS, (size_t)FEWEST_IN_CORE),
            in_inner = sample.count / INNER_PARTS;
     main_body body = {{start, INFINITY}, INFINITY};
-    for (double radius2 = INFINITY; sample.count > 0;) {
+    for (double radius2 = INFINITY;;) {
         sphere next = {mean_position(sample, body.core.centre), radius2};
         radius2 = SHRINKING * keep_within(&sample, next, step);
-        if (sample.count < in_core) break;
+        if (sample.count < in_core) return body;
         body.core = next;
         if (sample.count >= in_inner) body.inner_radius2 = next.radius2;
     }
-    return body;
 }
 
 static double count_round(hw_points members, size_t member, double radius2, hw_lengths step) {
