@@ -21,8 +21,22 @@ TEST(between_two_steps_and_with_potentials) {
     expect(0, ON_RANKS("3") RUN " --out shared && diff -r alone shared");
 }
 
+/* Seven chunks, of which those of the velocities are all zero. */
+TEST(in_several_rounds_unless_a_rank_cannot_write_its_share) {
+    expect(0, "awk 'BEGIN { print \"x,y,z\"; for (i = 0; i < 200000; i++) "
+              "print i %% 70, int(i / 70) %% 70, int(i / 4900) }' >in.csv");
+    expect(0, "halowell convert in.csv --box 70 --out alone.hdf5");
+#define COPY " convert alone.hdf5 --out shared.hdf5"
+    /* In blocks of 512 bytes: enough for MPI's shared memory, and half of the snapshot. */
+    write_text("limited.sh", "ulimit -f 10000 && exec halowell-mpi \"$@\"");
+    expect_refusal(1, ON_RANKS("1") COPY " : -n 1 sh limited.sh" COPY,
+                   "shared.hdf5: cannot write: File too large");
+    expect(0, ON_RANKS("2") COPY " && cmp alone.hdf5 shared.hdf5");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {IN_FOLDER(whatever_its_kinds_and_however_few_its_particles),
-                                       IN_FOLDER(between_two_steps_and_with_potentials)};
+                                       IN_FOLDER(between_two_steps_and_with_potentials),
+                                       IN_FOLDER(in_several_rounds_unless_a_rank_cannot_write_its_share)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

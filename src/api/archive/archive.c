@@ -52,16 +52,16 @@ typedef struct column_writer {
     hw_buffer values;
 } column_writer;
 
-/* Fills the values with the record's part, in the order of adding, from this rank's *next_row on. */
+/* Fills the values with this rank's part of the next round, in the order of adding, from its *next_row on. */
 static hw_status gather(column_writer *self, hw_kind kind, hw_column_name name, const hw_record *record,
                         size_t *next_row, hw_error *error) {
     hw_store *store = &self->world->store;
     const hw_table *table = &store->tables[kind];
     const hw_place *places;
     size_t size = hw_number_size(record->type), row = *next_row;
-    HW_TRY(hw_buffer_reserve(&self->values, record->part, size, error));
     HW_TRY(hw_row_merge_plan(&self->merge, self->world, (hw_row_selection){.kinds = HW_KIND_BIT(kind)}, row,
-                             record->part, error));
+                             (hw_row_batches){record->count, record->first, record->part}, error));
+    HW_TRY(hw_buffer_reserve(&self->values, HW_MAX(self->merge.own, record->part), size, error));
     HW_TRY(hw_rows_places(store, &places, error));
     void *values = self->values.data;
     for (size_t i = 0, own = self->merge.own; i < own; row++) {
@@ -91,11 +91,14 @@ static hw_status put_column(column_writer *self, hw_kind kind, hw_column_name na
         archive->put(archive->context, &record, &survey.bits);
         return HW_OK;
     }
-    size_t most = archive->part_size ? archive->part_size(record.count) : (size_t)record.count, next_row = 0;
-    for (; record.first < record.count; record.first += record.part) {
-        record.part = (size_t)HW_MIN(record.count - record.first, most);
+    record.part = archive->part_size ? archive->part_size(record.count) : (size_t)record.count;
+    for (size_t next_row = 0; record.first < record.count; record.first += self->merge.count) {
         HW_TRY(gather(self, kind, name, &record, &next_row, error));
-        archive->put(archive->context, &record, self->values.data);
+        if (archive->put_parts)
+            HW_TRY(
+                archive->put_parts(archive->context, &record, self->merge.batches, self->values.data, error));
+        else
+            archive->put(archive->context, &record, self->values.data);
     }
     return HW_OK;
 }

@@ -30,6 +30,10 @@ typedef struct hw_archive {
     hw_status (*get)(void *context, const hw_record *record, void *values, hw_error *error);
     /* For a writer that takes a long column in parts: how many values each has. */
     size_t (*part_size)(uint64_t count);
+    /* Collective, for such a writer: puts that many parts from the record's `first` on, which the ranks hold
+     * in turn. */
+    hw_status (*put_parts)(void *context, const hw_record *record, int parts, const void *values,
+                           hw_error *error);
     /* For a reader that can get parts: the ranks that each take a block of the particles. */
     struct hw_ranks *ranks;
 } hw_archive;

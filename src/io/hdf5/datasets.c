@@ -8,10 +8,9 @@
 #include <errno.h>
 
 #include "base/maths.h"
+#include "io/hdf5/chunks.h"
 #include "io/hdf5/fletcher32.h"
 #include "io/hdf5/library.h"
-
-enum { SKIPPED_DEFLATE = 1 /* as a chunk's filter mask */, CHECKSUM_SIZE = sizeof(uint32_t) };
 
 /* So that a small dataset can be resized to a large one without a chunk for every row. */
 enum { FEWEST_CHUNK_ROWS = 16 };
@@ -128,33 +127,26 @@ static size_t row_size(hw_dataset dataset) {
 /* The next two take a run within one chunk, and return false to leave it to HDF5's filters. */
 
 static bool write_chunk(hw_h5 *h5, hw_dataset dataset, row_run run) {
-    size_t size = dataset.chunk_rows * row_size(dataset), used = run.rows * row_size(dataset);
     bool is_whole = run.first % dataset.chunk_rows == 0 &&
                     run.rows == HW_MIN(dataset.chunk_rows, dataset.rows - run.first);
     if (!run.from || !is_whole || run.type != dataset.type) return false;
-    char *chunk = memcpy(h5->chunk.data, run.from, used);
-    memset(chunk + used, 0, size - used);
-    uint32_t checksum = hw_fletcher32(chunk, size);
-    if (checksum == 0) return false;
-    memcpy(chunk + size, &checksum, CHECKSUM_SIZE);
-    errno = 0;
-    hw_h5_checked(h5, H5Dwrite_chunk(dataset.id, H5P_DEFAULT, SKIPPED_DEFLATE, (hsize_t[]){run.first, 0},
-                                     size + CHECKSUM_SIZE, chunk));
+    if (hw_h5_pack_chunk(h5, dataset, run.rows, run.type, run.from) == 0) return false;
+    hw_h5_write_chunk(h5, dataset, run.first);
     return true;
 }
 
 static bool read_chunk(hw_h5 *h5, hw_dataset dataset, row_run run) {
-    size_t size = dataset.chunk_rows * row_size(dataset), skipped = (size_t)(run.first % dataset.chunk_rows);
+    size_t size = hw_h5_chunk_size(dataset), skipped = (size_t)(run.first % dataset.chunk_rows);
     hsize_t start[2] = {run.first - skipped, 0}, stored = 0;
     uint32_t mask = 0, checksum = 0;
-    bool is_in_place = skipped == 0 && run.type == dataset.type && run.room >= size + CHECKSUM_SIZE;
+    bool is_in_place = skipped == 0 && run.type == dataset.type && run.room >= size + HW_H5_CHECKSUM_SIZE;
     char *chunk = is_in_place ? run.into : h5->chunk.data;
     errno = 0;
     if (hw_h5_checked(h5, H5Dget_chunk_storage_size(dataset.id, start, &stored)) < 0) return true;
-    if (stored != size + CHECKSUM_SIZE) return false;
+    if (stored != size + HW_H5_CHECKSUM_SIZE) return false;
     if (hw_h5_checked(h5, H5Dread_chunk(dataset.id, H5P_DEFAULT, start, &mask, chunk)) < 0) return true;
-    if (mask != SKIPPED_DEFLATE) return false;
-    memcpy(&checksum, chunk + size, CHECKSUM_SIZE);
+    if (mask != HW_H5_SKIPPED_DEFLATE) return false;
+    memcpy(&checksum, chunk + size, HW_H5_CHECKSUM_SIZE);
     if (checksum == 0 || checksum != hw_fletcher32(chunk, size)) {
         h5->failed = h5->bad_checksum = true;
         return true;
@@ -165,8 +157,7 @@ static bool read_chunk(hw_h5 *h5, hw_dataset dataset, row_run run) {
 }
 
 static void transfer_by_chunks(hw_h5 *h5, hw_dataset dataset, row_run run) {
-    if (hw_buffer_reserve(&h5->chunk, dataset.chunk_rows * row_size(dataset) + CHECKSUM_SIZE, 1, NULL) !=
-        HW_OK)
+    if (hw_buffer_reserve(&h5->chunk, hw_h5_chunk_size(dataset) + HW_H5_CHECKSUM_SIZE, 1, NULL) != HW_OK)
         hw_h5_checked(h5, -1);
     size_t size_in_memory = (size_t)dataset.width * hw_number_size(run.type);
     for (size_t done = 0; done < run.rows && !h5->failed;) {

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/maths.h"
+#include "io/hdf5/chunks.h"
 #include "io/hdf5/library.h"
 
 enum { MOST_ATTRIBUTE_VALUES = 1 << 16, CHUNK_CACHE_BYTES = 64 << 20, CHUNK_CACHE_SLOTS = 4099 };
@@ -31,6 +32,8 @@ void hw_h5_open(hw_h5 *h5, const char *path, bool create) {
         H5Pset_fapl_core(access, STAND_IN_BYTES, false);
         /* HDF5 would read a file that had the name, and none can have this one. */
         path = "/dev/null/stand-in";
+    } else if (create) {
+        hw_h5_checked(h5, hw_h5_allow_allocating(access));
     }
     errno = 0;
     h5->file = hw_h5_checked(h5, create ? create_file(path, access) : H5Fopen(path, H5F_ACC_RDONLY, access));

@@ -72,7 +72,7 @@ static hw_status read_state(own_file *self, hw_error *error) {
         if (hw_h5_number(h5, "Header", "Time", 0) != self->state.clock.now) self->state.clock.now = NAN;
         return HW_OK;
     }
-    hw_archive archive = hw_group_archive(&(hw_record_group){h5, HW_OWN_GROUP});
+    hw_archive archive = hw_group_archive(&(hw_record_group){h5, .name = HW_OWN_GROUP});
     HW_TRY(hw_archive_get_state(&archive, &self->state, error));
     if (self->version >= 2) return HW_OK;
     self->state.clock.now = NAN;
@@ -171,7 +171,7 @@ static hw_status accept_edits(own_file *self, hw_saved_run *saved, hw_error *err
 
 static hw_status resume(own_file *self, hw_saved_run *saved, hw_error *error) {
     hw_loading *loading = self->loading;
-    hw_record_group group = {&self->h5, HW_OWN_GROUP};
+    hw_record_group group = {&self->h5, .name = HW_OWN_GROUP};
     hw_archive archive = hw_group_archive(&group);
     uint64_t written = 0, found = 0;
     HW_TRY(read_as_run(self, error));

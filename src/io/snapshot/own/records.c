@@ -23,15 +23,24 @@ hw_status hw_own_read_rows(hw_h5 *h5, hw_dataset dataset, uint64_t first, size_t
 
 static void put_record(void *context, const hw_record *record, const void *values) {
     const hw_record_group *group = context;
-    size_t count = record->part ? record->part : (size_t)record->count;
+    size_t count = (size_t)record->count;
     if (record->is_value) {
         hw_h5_put(group->h5, group->name, record->name, record->type, values, count > 1 ? count : 0);
         return;
     }
-    hw_dataset dataset = record->first == 0 ? hw_h5_add_dataset(group->h5, group->name, record->name,
-                                                                record->type, record->count, 1)
-                                            : hw_h5_dataset(group->h5, group->name, record->name);
-    hw_h5_write(group->h5, dataset, record->first, count, record->type, values);
+    hw_dataset dataset = hw_h5_add_dataset(group->h5, group->name, record->name, record->type, count, 1);
+    hw_h5_write(group->h5, dataset, 0, count, record->type, values);
+}
+
+static hw_status put_parts(void *context, const hw_record *record, int parts, const void *values,
+                           hw_error *error) {
+    hw_record_group *group = context;
+    if (record->first == 0)
+        group->column =
+            hw_h5_add_dataset(group->h5, group->name, record->name, record->type, record->count, 1);
+    hw_chunk_round round = {record->first / group->column.chunk_rows, parts};
+    return hw_shared_file_write(group->file, round, &(hw_chunk_values){group->column, record->type, values},
+                                1, error);
 }
 
 static uint64_t count_record(void *context, const hw_record *record) {
@@ -59,6 +68,10 @@ static hw_status get_record(void *context, const hw_record *record, void *values
 }
 
 hw_archive hw_group_archive(hw_record_group *group) {
-    return (hw_archive){group, put_record, .count = count_record, .get = get_record,
-                        .part_size = hw_h5_chunk_rows};
+    return (hw_archive){group,
+                        put_record,
+                        .count = count_record,
+                        .get = get_record,
+                        .part_size = hw_h5_chunk_rows,
+                        .put_parts = put_parts};
 }

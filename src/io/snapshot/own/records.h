@@ -3,7 +3,7 @@
 #define HW_IO_SNAPSHOT_OWN_RECORDS_H
 
 #include "api/archive/archive.h"
-#include "io/hdf5/h5.h"
+#include "io/snapshot/own/shared_file.h"
 
 #define HW_OWN_GROUP "Halowell"
 
@@ -13,6 +13,8 @@
 typedef struct hw_record_group {
     hw_h5 *h5;
     const char *name;
+    hw_shared_file *file; /* for writing: the one whose h5 that is */
+    hw_dataset column;    /* that is being written in parts */
 } hw_record_group;
 
 /* It lasts as long as the group does. A failure to write is the file's to report. */

@@ -1,7 +1,5 @@
 #include "io/snapshot/own/writer.h"
 
-#include <errno.h>
-
 #include "api/archive/digest.h"
 #include "api/internal/row_merge.h"
 #include "api/internal/running.h"
@@ -11,10 +9,13 @@
 #include "io/snapshot/own/datasets.h"
 #include "io/snapshot/own/header.h"
 #include "io/snapshot/own/records.h"
+#include "io/snapshot/own/shared_file.h"
+
+/* A type's datasets are its fields, and then this. */
+enum { POTENTIAL = HW_FIELD_COUNT, DATASET_COUNT };
 
 typedef struct writer {
-    hw_h5 h5;
-    hw_output *output;
+    hw_shared_file file;
     hw_snapshot snapshot;
     hw_state state; /* at the datasets' moment */
     hw_world_info info;
@@ -67,13 +68,11 @@ static hw_status collect_potentials(writer *self, const uint64_t *own_rows, size
     return hw_row_merge_values(&self->merge, values, sizeof *values, error);
 }
 
-/* Every rank converts its own share of the batch, and the root gets them all. */
-static hw_status collect_batch(writer *self, hw_kinds kinds, size_t *next_row, hw_field_batch batch,
+/* Every rank converts its own share of the round, and gets the chunk that it is to write. */
+static hw_status collect_round(writer *self, hw_kinds kinds, size_t *next_row, hw_field_batch batch,
                                hw_error *error) {
     hw_world *world = self->snapshot.shown;
     size_t count = batch.count;
-    HW_TRY(hw_row_merge_plan(&self->merge, world, (hw_row_selection){kinds, &batch.component}, *next_row,
-                             count, error));
     batch.count = self->merge.own;
     HW_TRY(hw_world_export(world, kinds, next_row, &batch, error));
     if (self->snapshot.potential) HW_TRY(collect_potentials(self, batch.values[HW_FIELD_ROW], count, error));
@@ -87,39 +86,45 @@ static hw_status collect_batch(writer *self, hw_kinds kinds, size_t *next_row, h
     return HW_OK;
 }
 
+static void add_datasets(writer *self, int type, hw_kinds kinds, uint64_t count, bool single_velocities,
+                         hw_chunk_values *chunks) {
+    hw_h5_add_group(&self->file.h5, HW_GADGET_GROUPS[type]);
+    for (hw_field field = 0; field < HW_FIELD_COUNT; field++) {
+        if (!needs_dataset(self, type, kinds, field)) continue;
+        hw_field_layout layout = hw_field_layout_of(field, single_velocities);
+        chunks[field].type = layout.type;
+        chunks[field].dataset = hw_h5_add_dataset(&self->file.h5, HW_GADGET_GROUPS[type], layout.dataset,
+                                                  layout.dataset_type, count, layout.width);
+        hw_own_label_dataset(&self->file.h5, &self->state, self->scales, type, field);
+    }
+    if (!self->snapshot.potential) return;
+    chunks[POTENTIAL].type = HW_FLOAT64;
+    chunks[POTENTIAL].dataset =
+        hw_h5_add_dataset(&self->file.h5, HW_GADGET_GROUPS[type], "Potential", HW_FLOAT64, count, 1);
+}
+
 static hw_status write_type(writer *self, int type, uint64_t count, hw_error *error) {
     /* A float that has been scaled comes back exactly only from a double. */
     hw_field_batch batch = {.component = hw_gadget_component(type),
                             .scales = self->scales,
                             .single_velocities = self->info.a == 1 && self->scales.velocity == 1};
     hw_kinds kinds = kinds_in_type(self, type);
-    hw_dataset datasets[HW_FIELD_COUNT] = {0};
-    hw_h5_add_group(&self->h5, HW_GADGET_GROUPS[type]);
-    for (hw_field field = 0; field < HW_FIELD_COUNT; field++) {
-        if (!needs_dataset(self, type, kinds, field)) continue;
-        hw_field_layout layout = hw_field_layout_of(field, batch.single_velocities);
-        datasets[field] = hw_h5_add_dataset(&self->h5, HW_GADGET_GROUPS[type], layout.dataset,
-                                            layout.dataset_type, count, layout.width);
-        hw_own_label_dataset(&self->h5, &self->state, self->scales, type, field);
-    }
-    hw_dataset potentials = {0};
-    if (self->snapshot.potential)
-        potentials = hw_h5_add_dataset(&self->h5, HW_GADGET_GROUPS[type], "Potential", HW_FLOAT64, count, 1);
+    hw_chunk_values chunks[DATASET_COUNT] = {0};
+    add_datasets(self, type, kinds, count, batch.single_velocities, chunks);
     size_t next_row = 0, chunk_rows = hw_h5_chunk_rows(count);
-    for (uint64_t first = 0; first < count; first += batch.count) {
-        HW_TRY(
-            hw_batch_space_reserve(&self->space, (size_t)HW_MIN(count - first, chunk_rows), &batch, error));
+    for (uint64_t first = 0; first < count; first += self->merge.count) {
+        HW_TRY(hw_row_merge_plan(&self->merge, self->snapshot.shown,
+                                 (hw_row_selection){kinds, &batch.component}, next_row,
+                                 (hw_row_batches){count, first, chunk_rows}, error));
+        HW_TRY(hw_batch_space_reserve(&self->space, HW_MAX(self->merge.own, chunk_rows), &batch, error));
         for (hw_field field = HW_FIELD_FIRST_COLUMN; field < HW_FIELD_COUNT; field++)
-            if (!datasets[field].id) batch.values[field] = NULL;
-        HW_TRY(collect_batch(self, kinds, &next_row, batch, error));
-        for (hw_field field = 0; field < HW_FIELD_COUNT; field++)
-            hw_h5_write(&self->h5, datasets[field], first, batch.count,
-                        hw_field_layout_of(field, batch.single_velocities).type, batch.values[field]);
-        hw_h5_write(&self->h5, potentials, first, batch.count, HW_FLOAT64, self->batch_potentials.data);
-        errno = self->h5.cause;
-        if (self->h5.failed) return hw_output_failure(self->output, error);
-        hw_output_hasten(self->output);
-        self->done += batch.count;
+            if (!chunks[field].dataset.id) batch.values[field] = NULL;
+        HW_TRY(collect_round(self, kinds, &next_row, batch, error));
+        for (hw_field field = 0; field < HW_FIELD_COUNT; field++) chunks[field].values = batch.values[field];
+        chunks[POTENTIAL].values = self->batch_potentials.data;
+        hw_chunk_round round = {first / chunk_rows, self->merge.batches};
+        HW_TRY(hw_shared_file_write(&self->file, round, chunks, DATASET_COUNT, error));
+        self->done += self->merge.count;
         HW_TRY(hw_progress_tell(self->snapshot.progress, "writing",
                                 (double)self->done / (double)self->info.count, error));
     }
@@ -134,8 +139,8 @@ static hw_status write_run(writer *self, const hw_archive *archive, bool *is_exa
     HW_TRY(hw_particles_digest(world, self->scales, &as_read, error));
     if (is_scaled) HW_TRY(hw_particles_digest(world, HW_UNSCALED, &as_it_is, error));
     *is_exact = !is_scaled || as_read == as_it_is;
-    hw_h5_put_whole(&self->h5, HW_OWN_GROUP, "Digest", as_read + hw_state_digest(&self->state));
-    hw_saved_run_write(&self->h5, self->snapshot.run, world);
+    hw_h5_put_whole(&self->file.h5, HW_OWN_GROUP, "Digest", as_read + hw_state_digest(&self->state));
+    hw_saved_run_write(&self->file.h5, self->snapshot.run, world);
     return hw_archive_put_lists(archive, world, error);
 }
 
@@ -151,11 +156,13 @@ static hw_status write_shown(writer *self, bool *is_exact, hw_error *error) {
     }
     hw_type_totals totals = totals_of(self);
     HW_TRY(hw_ranks_status(hw_world_ranks(self->snapshot.shown), error));
-    hw_h5_add_group(&self->h5, HW_OWN_GROUP);
-    self->scales = hw_own_header_write(&self->h5, &self->state, &totals);
-    hw_h5_put_whole(&self->h5, HW_OWN_GROUP, "FormatVersion", HW_FORMAT_VERSION);
-    hw_h5_put(&self->h5, HW_OWN_GROUP, "Scales", HW_FLOAT64, &self->scales, HW_DOUBLES_IN(hw_unit_scales));
-    hw_archive archive = hw_group_archive(&(hw_record_group){&self->h5, HW_OWN_GROUP});
+    hw_h5_add_group(&self->file.h5, HW_OWN_GROUP);
+    self->scales = hw_own_header_write(&self->file.h5, &self->state, &totals);
+    hw_h5_put_whole(&self->file.h5, HW_OWN_GROUP, "FormatVersion", HW_FORMAT_VERSION);
+    hw_h5_put(&self->file.h5, HW_OWN_GROUP, "Scales", HW_FLOAT64, &self->scales,
+              HW_DOUBLES_IN(hw_unit_scales));
+    hw_archive archive =
+        hw_group_archive(&(hw_record_group){&self->file.h5, HW_OWN_GROUP, .file = &self->file});
     hw_archive_put_state(&archive, &self->state, self->snapshot.run != NULL);
     if (self->snapshot.run) HW_TRY(write_run(self, &archive, is_exact, error));
     for (int type = 0; type < HW_GADGET_TYPES; type++)
@@ -172,20 +179,20 @@ static hw_status write_file(writer *self, hw_error *error) {
     hw_world_shift(snapshot.shown, before);
     if (status != HW_OK || !snapshot.run) return status;
     if (is_exact && snapshot.shown == snapshot.saved && snapshot.moment == before) return HW_OK;
-    hw_h5_add_group(&self->h5, HW_WHOLE_STEP_GROUP);
-    hw_archive archive = hw_group_archive(&(hw_record_group){&self->h5, HW_WHOLE_STEP_GROUP});
+    hw_h5_add_group(&self->file.h5, HW_WHOLE_STEP_GROUP);
+    hw_archive archive =
+        hw_group_archive(&(hw_record_group){&self->file.h5, HW_WHOLE_STEP_GROUP, .file = &self->file});
     return hw_archive_put_world(&archive, snapshot.saved, error);
 }
 
 hw_status hw_write_snapshot(hw_output *output, hw_snapshot snapshot, hw_error *error) {
-    writer self = {.output = output, .snapshot = snapshot};
-    hw_h5_open(&self.h5, hw_output_path(output), true);
-    hw_status status = write_file(&self, error);
-    hw_h5_close(&self.h5);
+    writer self = {.snapshot = snapshot};
+    hw_status status = hw_shared_file_create(&self.file, output, hw_world_ranks(snapshot.shown), error);
+    if (status == HW_OK) status = write_file(&self, error);
+    status = hw_shared_file_close(&self.file, status, error);
     hw_row_merge_free(&self.merge);
     hw_batch_space_free(&self.space);
     hw_buffer_free(&self.potentials);
     hw_buffer_free(&self.batch_potentials);
-    errno = self.h5.cause;
-    return status == HW_OK && self.h5.failed ? hw_output_failure(output, error) : status;
+    return status;
 }
