@@ -178,7 +178,8 @@ hw_status hw_stepper_step(hw_stepper *stepper, hw_span span, hw_error *error) {
     HW_TRY(hw_stepper_prepare(stepper, HW_FORCES_ONLY, error));
     hw_default_softening_settle(&substeps->solver->softening, &substeps->store->space);
     int all = tick_count(stepper), fewest = substeps->max_substeps ? 1 : all / HW_MOST_EVALUATIONS;
-    /* With that and the forces in hand nothing below allocates, so a step is never left half done. */
+    /* With that and the forces in hand, a world that is alone allocates nothing below, so its step is never
+     * left half done. Among ranks a failure there ends the job. */
     if (all > 1 && info->short_range_kinds) HW_TRY(stepper->scheme->reserve(substeps, all, error));
     for (int done = 0, ticks; done < all; done += ticks) {
         substeps->criterion = stepper->scheme->criterion(substeps);
