@@ -41,11 +41,10 @@ static bool holds(sphere ball, hw_point point, hw_lengths step) {
 
 /* Offsets are taken from a point nearby, so that a group may lie across the box's edge. */
 static hw_point mean_position(hw_points points, hw_point near) {
-    if (points.count == 0) return near;
     for (int axis = 0; axis < 3; axis++) {
         int64_t sum = 0;
         for (size_t i = 0; i < points.count; i++) sum += (int32_t)(points.axes[axis][i] - near.at[axis]);
-        near.at[axis] += (uint32_t)(sum / (int64_t)points.count);
+        near.at[axis] += (uint32_t)(int64_t)((double)sum / (double)points.count);
     }
     return near;
 }
