@@ -45,7 +45,10 @@ export class Handling {
     });
     skies.addEventListener("keydown", (event) => this.onKeyDown(event), true);
     addEventListener("keyup", ({ key, timeStamp }) => {
-      if (key === "Enter" && !this.press?.pointer) this.release(timeStamp / 1000);
+      if (key !== "Enter" || this.press?.pointer) return;
+      // The arrows may have moved the camera since the last picture.
+      this.follow(timeStamp / 1000);
+      this.release(timeStamp / 1000);
     });
     this.sky.addEventListener("blur", () => this.release());
   }

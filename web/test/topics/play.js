@@ -232,8 +232,14 @@ async function playByKeys(page) {
   for (const key of ["]", "]", "Enter", "3", "Enter", "1"]) await page.keyboard.press(key);
   await expectText(page, "#epoch", /1 well · [1-9]/);
   await page.keyboard.down("Enter");
-  for (let i = 0; i < 4; i++) await page.keyboard.press("ArrowRight");
+  await page.keyboard.press("ArrowRight");
   await expectText(page, "#play-hint", "galaxy of");
+  // These all come between two pictures, as they may on a slow device.
+  await page.locator("#sky").evaluate((sky) => {
+    const send = (type, key) => sky.dispatchEvent(new KeyboardEvent(type, { key, code: key, bubbles: true }));
+    for (let i = 0; i < 3; i++) send("keydown", "ArrowRight");
+    send("keyup", "Enter");
+  });
   await page.keyboard.up("Enter");
   const { galaxies, stars } = await worldOf(page);
   assert.ok(galaxies[0].position[0] > 66);
@@ -320,6 +326,8 @@ async function visitAgain(page) {
   await expectText(page, "#epoch", "3 wells · 200 stars");
   await press(page, "#open-worlds");
   await page.waitForSelector("#drafts button:nth-child(3)");
+  await page.setViewportSize({ width: 568, height: 320 });
+  assert.ok((await page.locator("#worlds").boundingBox()).y >= 0, "the menu fits a short window");
   await press(page, "#drafts button:first-child");
   await expectText(page, "#epoch", "1 well · 0 stars");
 }
