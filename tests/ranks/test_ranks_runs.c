@@ -63,8 +63,9 @@ static void write_box(int count, int clumped) {
 }
 
 TEST(so_is_one_giant_halo_and_a_box_of_fewer_particles_than_ranks) {
-#define FROM_FILE " run --from in.hdf5 --units Mpc/h,1e10Msun/h,km/s --softening 0.1 --steps 2 --threads 1"
-    const struct { int count, clumped, halos; } boxes[] = {{600, 540, 1}, {3, 0, 0}};
+#define FROM_FILE " run --from in.hdf5 --units Mpc/h,1e10Msun/h,km/s --softening 0.3 --steps 1 --threads 1"
+    /* The mesh of the first has eight tiles, which meet in the halo. So its sub-steps cross domains. */
+    const struct { int count, clumped, halos; } boxes[] = {{6000, 5400, 1}, {3, 0, 0}};
     for (size_t i = 0; i < COUNT_OF(boxes); i++) {
         write_box(boxes[i].count, boxes[i].clumped);
         expect(0, "halowell" FROM_FILE " --out alone --json");
