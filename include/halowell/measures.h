@@ -32,7 +32,7 @@ typedef struct hw_halos_def {
 } hw_halos_def;
 
 typedef struct hw_halo {
-    double position[3]; /* of its densest member */
+    double position[3]; /* of the densest member of its main body */
     double velocity[3]; /* of its centre of mass; peculiar where space expands */
     double mass;
     uint64_t members;

@@ -17,7 +17,8 @@ typedef struct hw_fof {
  * own particles. `a` is the scale factor. */
 hw_status hw_fof_find(hw_fof *fof, hw_store *store, hw_halos_def def, double a, hw_error *error);
 
-/* What a caller that goes on to search round the halos can take over, and must then free. */
+/* What a caller that goes on to search round the halos can take over, and must then free. With
+ * `groups_only` it gets the tree alone, and the halos have no positions. */
 typedef struct hw_fof_extras {
     hw_tree tree;    /* of the linked particles; empty among ranks */
     hw_buffer radii; /* double: from each halo's position to its farthest member */
