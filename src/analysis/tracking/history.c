@@ -2,29 +2,56 @@
 
 #include <string.h>
 
+/* Every rank gets the root's items from `first` on. */
+static hw_status copy_from_root(hw_ranks *ranks, hw_buffer *items, size_t first, size_t count, size_t size,
+                                hw_error *error) {
+    if (!hw_is_root(ranks)) HW_TRY(hw_buffer_reserve(items, count, size, error));
+    return hw_ranks_broadcast(ranks, (char *)items->data + (hw_is_root(ranks) ? first * size : 0),
+                              count * size, 0, error);
+}
+
+/* A source goes to the rank whose block of all the ids it starts in, so each rank's are one run. */
+static hw_status deal_sources(hw_history *history, uint64_t total, hw_received *received, hw_error *error) {
+    hw_ranks *ranks = history->ranks;
+    uint64_t *to_each = hw_allocate_zeroed((size_t)hw_rank_count(ranks) * sizeof *to_each), first = 0;
+    if (!to_each) return HW_FAIL(error, HW_NO_MEMORY, "out of memory");
+    hw_live_track *live = history->live.data;
+    for (size_t row = 0; row < history->live_count && first < total; row++) {
+        int owner = hw_block_owner(total, first, hw_rank_count(ranks));
+        first += live[row].source_count;
+        if (hw_is_root(ranks)) to_each[owner] += live[row].source_count;
+        if (owner != hw_rank(ranks)) live[row].source_count = 0;
+    }
+    hw_status status =
+        hw_ranks_exchange(ranks, history->sources.data, to_each, sizeof(uint64_t), received, error);
+    hw_free(to_each);
+    return status;
+}
+
 hw_status hw_history_share(hw_history *history, hw_ranks *ranks, hw_error *error) {
     if (history->ranks == ranks) return HW_OK;
-    if (!hw_is_root(ranks) && history->node_count > 0) {
-        /* A new buffer, since the old one would never give its memory back. */
-        hw_buffer last = {0};
-        HW_TRY(hw_buffer_reserve(&last, history->live_count, sizeof(hw_merger_node), error));
-        memcpy(last.data, hw_history_last_nodes(history), history->live_count * sizeof(hw_merger_node));
-        hw_buffer_free(&history->nodes);
-        history->nodes = last;
-        history->node_count = history->live_count;
-    }
     history->ranks = ranks;
-    hw_live_track *live = history->live.data;
-    uint64_t *ids = history->sources.data;
-    history->source_total = 0;
-    for (size_t row = 0, first = 0; row < history->live_count; row++) {
-        size_t count = live[row].source_count;
-        if (row % (size_t)hw_rank_count(ranks) != (size_t)hw_rank(ranks)) live[row].source_count = 0;
-        memmove(ids + history->source_total, ids + first, live[row].source_count * sizeof *ids);
-        history->source_total += live[row].source_count;
-        first += count;
-    }
-    return HW_OK;
+    enum { MOMENTS, LIVE, TRACKS, IDS, COUNTS };
+    uint64_t counts[COUNTS] = {history->moment_count, history->live_count, history->track_count,
+                               history->source_total};
+    HW_TRY(hw_ranks_broadcast(ranks, counts, sizeof counts, 0, error));
+    if (counts[MOMENTS] == 0) return HW_OK;
+    history->moment_count = (size_t)counts[MOMENTS];
+    history->live_count = (size_t)counts[LIVE];
+    history->track_count = (size_t)counts[TRACKS];
+    if (!hw_is_root(ranks)) history->node_count = history->live_count;
+    HW_TRY(copy_from_root(ranks, &history->moments, 0, history->moment_count, sizeof(hw_moment), error));
+    HW_TRY(copy_from_root(ranks, &history->nodes, history->node_count - history->live_count,
+                          history->live_count, sizeof(hw_merger_node), error));
+    HW_TRY(copy_from_root(ranks, &history->live, 0, history->live_count, sizeof(hw_live_track), error));
+    hw_received own = {0};
+    hw_status status = deal_sources(history, counts[IDS], &own, error);
+    hw_buffer all = history->sources;
+    history->sources = own.buffer;
+    history->source_total = own.count;
+    own.buffer = all;
+    hw_received_free(&own);
+    return status;
 }
 
 void hw_history_trim(hw_history *history) {

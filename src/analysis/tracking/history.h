@@ -36,7 +36,8 @@ static inline hw_merger_node *hw_history_last_nodes(const hw_history *history) {
                : NULL;
 }
 
-/* Makes a history that every rank has whole into this rank's part of it. It communicates nothing. */
+/* Collective. Gives each rank its part of the root's history, unless it is shared among those ranks already.
+ */
 hw_status hw_history_share(hw_history *history, hw_ranks *ranks, hw_error *error);
 
 /* Unless this is the root, drops the nodes of earlier moments than the last. */

@@ -1,5 +1,6 @@
 #include "api/internal/sharing.h"
 
+#include "analysis/tracking/tracker.h"
 #include "api/internal/gravity.h"
 #include "api/world.h"
 #include "particles/domains/gathering.h"
@@ -50,6 +51,12 @@ hw_status hw_world_divide(hw_world *world, hw_ranks *ranks, hw_error *error) {
 
 hw_status hw_world_distribute(hw_world *world, hw_error *error) {
     return hw_stepper_distribute(&world->stepper, false, error);
+}
+
+hw_status hw_tracker_share(hw_tracker *tracker, hw_ranks *ranks, hw_error *error) {
+    HW_TRY(hw_ranks_broadcast(ranks, &tracker->def, sizeof tracker->def, 0, error));
+    HW_TRY(hw_ranks_broadcast(ranks, &tracker->series, sizeof tracker->series, 0, error));
+    return hw_history_share(&tracker->history, ranks, error);
 }
 
 hw_ranks *hw_world_ranks(const hw_world *world) {

@@ -4,7 +4,7 @@
 #define HW_API_INTERNAL_SHARING_H
 
 #include "base/ranks/ranks.h"
-#include "halowell/world.h"
+#include "halowell/tracks.h"
 #include "particles/arrays.h"
 
 /* Collective: joins worlds that were made alike and filled alone. See hw_store_join. */
@@ -23,6 +23,10 @@ hw_status hw_world_divide(hw_world *world, hw_ranks *ranks, hw_error *error);
 /* Collective: moves the particles to the ranks that find their forces. They stay there until the next step.
  */
 hw_status hw_world_distribute(hw_world *world, hw_error *error);
+
+/* Collective. Makes every rank's tracker a part of the root's, which is the only one that need be restored.
+ */
+hw_status hw_tracker_share(hw_tracker *tracker, hw_ranks *ranks, hw_error *error);
 
 /* NULL for a world that is alone. */
 hw_ranks *hw_world_ranks(const hw_world *world);

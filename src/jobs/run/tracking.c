@@ -4,6 +4,7 @@
 
 #include "api/internal/importing.h"
 #include "api/internal/running.h"
+#include "api/internal/sharing.h"
 #include "io/text/units.h"
 
 enum { DEFAULT_MOMENTS = 64 };
@@ -61,8 +62,12 @@ static bool follows_on(hw_tracker_info tracks, hw_world_info world) {
 static hw_status take_up_tracks(hw_run_tracking *tracking, hw_context *context, hw_error *error) {
     const hw_saved_run *saved = tracking->saved;
     const char *input = context->job->input;
-    hw_status status = hw_tracker_restore(saved->tracks.data, saved->track_bytes, &tracking->tracker, error);
+    hw_ranks *ranks = hw_world_ranks(context->loading.world);
+    hw_status status = hw_is_root(ranks) ? hw_tracker_restore(saved->tracks.data, saved->track_bytes,
+                                                              &tracking->tracker, error)
+                                         : hw_tracker_create(NULL, &tracking->tracker, error);
     HW_TRY(hw_error_at(error, status, "%s: its tracks, which --moments 0 does without", input));
+    HW_TRY(hw_tracker_share(tracking->tracker, ranks, error));
     if (follows_on(hw_tracker_describe(tracking->tracker), hw_world_describe(context->loading.world)))
         return HW_OK;
     hw_note(

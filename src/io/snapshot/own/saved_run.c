@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "api/internal/properties.h"
+#include "base/ranks/ranks.h"
 #include "io/snapshot/own/records.h"
 
 enum {
@@ -36,8 +37,10 @@ static hw_status read_tracks(hw_h5 *h5, hw_saved_run *saved, hw_error *error) {
     if (dataset.id == 0) return HW_OK;
     if (dataset.id < 0 || dataset.width != 1) return HW_FAIL(error, HW_BAD_INPUT, "it is damaged");
     HW_TRY(hw_h5_check_stored(h5, dataset, error));
-    HW_TRY(hw_buffer_reserve(&saved->tracks, dataset.rows, 1, error));
     saved->track_bytes = (size_t)dataset.rows;
+    /* They grow with the whole box, so the root alone reads them, and deals them out. */
+    if (!hw_is_root(hw_all_ranks())) return HW_OK;
+    HW_TRY(hw_buffer_reserve(&saved->tracks, dataset.rows, 1, error));
     return hw_own_read_rows(h5, dataset, 0, saved->track_bytes, HW_UINT8, &saved->tracks, error);
 }
 
