@@ -16,11 +16,22 @@ static hid_t skipping_driver;
 static const void *bytes_to_skip;
 static haddr_t skipped_offset;
 
+/* HDF5 crashes when it closes a dataset whose cached chunk it could not write. So it is never told. */
+static herr_t hide_failure(herr_t result) {
+    if (result < 0) hw_h5_note_failed_write();
+    return 0;
+}
+
 static herr_t write_or_skip(H5FD_t *file, H5FD_mem_t kind, hid_t transfer, haddr_t offset, size_t size,
                             const void *bytes) {
-    if (bytes != bytes_to_skip) return posix_driver.write(file, kind, transfer, offset, size, bytes);
+    if (bytes != bytes_to_skip)
+        return hide_failure(posix_driver.write(file, kind, transfer, offset, size, bytes));
     skipped_offset = offset;
     return 0;
+}
+
+static herr_t truncate_file(H5FD_t *file, hid_t transfer, hbool_t closing) {
+    return hide_failure(posix_driver.truncate(file, transfer, closing));
 }
 
 /* Only an open file shows its driver's functions. */
@@ -31,6 +42,7 @@ static hid_t register_driver(hid_t access) {
     H5FD_class_t driver = posix_driver = *file->cls;
     H5FDclose(file);
     driver.write = write_or_skip;
+    driver.truncate = truncate_file;
     driver.terminate = NULL;
     return H5FDregister(&driver);
 }

@@ -22,7 +22,7 @@ static hid_t create_file(const char *path, hid_t access) {
 }
 
 void hw_h5_open(hw_h5 *h5, const char *path, bool create) {
-    *h5 = (hw_h5){.is_stand_in = !path};
+    *h5 = (hw_h5){.is_stand_in = !path, .is_created = create};
     hw_h5_enter();
     hid_t access = H5Pcreate(H5P_FILE_ACCESS);
     H5Pset_fclose_degree(access, H5F_CLOSE_STRONG);

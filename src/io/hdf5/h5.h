@@ -21,6 +21,7 @@ typedef struct hw_h5 {
     bool bad_checksum; /* that failure was a chunk that does not match its checksum */
     hw_buffer chunk;   /* one chunk as it is stored */
     bool is_stand_in;  /* it is in memory, and keeps no rows */
+    bool is_created;   /* rather than opened to be read */
 } hw_h5;
 
 /* hw_h5_close is needed even if these fail. Creating a file with no path gives a stand-in, so that a rank

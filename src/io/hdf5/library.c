@@ -62,10 +62,18 @@ hid_t hw_h5_creation_list(hid_t list_class) {
     return list;
 }
 
+static _Thread_local int failed_write; /* its errno, until the file that is being written has been told */
+
+void hw_h5_note_failed_write(void) {
+    if (!failed_write) failed_write = errno ? errno : EIO;
+}
+
 hid_t hw_h5_checked(hw_h5 *h5, hid_t result) {
-    if (result < 0 && !h5->failed) {
+    int cause = h5->is_created ? failed_write : 0;
+    if (cause) failed_write = 0;
+    if ((result < 0 || cause) && !h5->failed) {
         h5->failed = true;
-        h5->cause = errno;
+        h5->cause = cause ? cause : errno;
     }
     return result;
 }

@@ -20,4 +20,7 @@ hid_t hw_h5_checked(hw_h5 *h5, hid_t result);
 enum { HW_H5_PATH_SIZE = 128 };
 const char *hw_h5_join(char path[HW_H5_PATH_SIZE], const char *group, const char *name);
 
+/* For a write that failed without HDF5 being told. The next check of a created file then fails. */
+void hw_h5_note_failed_write(void);
+
 #endif
