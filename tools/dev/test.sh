@@ -40,9 +40,10 @@ test_installed() {
 }
 
 # These spend their time on long runs and statistics of code that other tests reach too.
-LONG_TESTS='life_(outcome|results)|orbits|exact_(accuracy|forces|runs)|cosmos_growth|measures|resuming|scene_taps|tracker_runs'
+LONG_TESTS='life_(outcome|results)|orbits|_accuracy|exact_(forces|runs)|cosmos_growth|measures|resuming|scene_taps'
+LONG_TESTS+='|(tracker|cosmology)_runs'
 # The thread sanitizer is slow, so it gets the tests that use threads hardest.
-THREADED_TESTS='(threads|life|cosmos)_same_bits|index_properties|halos|portable|parts|tracker$'
+THREADED_TESTS='(threads|life|cosmos)_same_bits|index_properties|^halos$|subhalo_finder|portable|parts|tracker$'
 
 test_preset() {
     configure_preset "$1"
