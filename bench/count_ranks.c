@@ -51,11 +51,12 @@ static void transpose(const uint64_t *to_each, uint64_t *from_each) {
     resumed = processor_seconds();
 }
 
-/* What a rank sends to itself counts too, since among many ranks nearly all of it would leave. */
+/* What a rank sends to itself never reaches the network. */
 static void exchange(const void *sent, const uint64_t *to_each, void *received, const uint64_t *from_each,
                      size_t item_size) {
     uint64_t out = 0, in = 0;
     for (int rank = 0; rank < real.count; rank++) {
+        if (rank == real.rank) continue;
         out += to_each[rank];
         in += from_each[rank];
     }

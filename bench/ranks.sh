@@ -20,7 +20,7 @@ peak_memory() {
 }
 
 run_seconds() {
-    on_ranks "$1" "$build/halowell-mpi" run --from "$box/ic.hdf5" --threads "$2" --out run --overwrite --json |
+    on_ranks "$1" "$build/halowell-mpi" run --from "$box/ic.hdf5" --threads "$2" --out run --overwrite --json 2>/dev/null |
         jq .seconds.total
 }
 
@@ -37,9 +37,10 @@ wait
 on_ranks 8 "$build/count_ranks" "$box/z0.hdf5" 4 >eight.json
 jq -r --slurpfile one one.json '
     # 100 Gbit/s shared by the 32 ranks of a node; the latency of a hop; and the cost of posting a message.
+    # Among 8 ranks up to a quarter of the mesh stays on its rank, which among many it would not: hence 4 / 3.
     {bandwidth: (12.5e9 / 32), latency: 2e-6, message: 1e-6} as $network
     | "A step of 128^3 a rank: \($one[0].seconds) s alone, and among 8 ranks \(tojson)",
       ((8, 32, 64, 256) as $ranks
-       | (.seconds + .bytes / $network.bandwidth + .reductions * 2 * ($ranks | log2) * $network.latency
+       | (.seconds + 4 / 3 * .bytes / $network.bandwidth + .reductions * 2 * ($ranks | log2) * $network.latency
           + .exchanges * ($network.latency + 2 * ($ranks - 1) * $network.message)) as $seconds
        | "Modelled weak scaling on \($ranks) ranks: \(100 * $one[0].seconds / $seconds | round)%")' eight.json

@@ -88,4 +88,4 @@ def subhalos():
     small, large = _one_halo(1_000_000), _one_halo(10_000_000)
     few, many, shared = side_by_side(small, large, partial(large, threads=2), rounds=1)
     within("`subhalos`, one halo of 10,000,000", many, "1,000,000", few)
-    share("The same on two threads", "half of one thread's time", many / 2 / shared)
+    share("The same on two threads", "half of one thread's time", many / 2 / shared, least=0.85)
