@@ -10,9 +10,6 @@
 #include "solver/p3m/guests.h"
 #include "solver/softening.h"
 
-/* Without a mesh, tiles only share the sorting among threads. */
-enum { PARTICLES_PER_TILE = 512, MOST_TILE_BITS = 15 };
-
 /* In the time of one pair: what sorting and the mesh cost for each particle. */
 enum { WORK_PER_PARTICLE = 600 };
 
@@ -142,7 +139,7 @@ static hw_status sort(exact *self, hw_cell_tree *tree, const hw_particle_set *pa
     HW_FOR_KINDS(kind, HW_ALL_KINDS)
     def.default_softenings[kind] = hw_default_softening_for(self->base.softening, kind);
     size_t count = particles->subset ? particles->subset_count : hw_set_count(particles, HW_ALL_KINDS);
-    def.tile_level = HW_MIN(hw_bit_length(count / PARTICLES_PER_TILE), MOST_TILE_BITS) / space->dimensions;
+    def.tile_level = hw_sorting_tile_level(count, space->dimensions);
     return hw_sorted_gather(&tree->tree.sorted, &def, self->base.compute, error);
 }
 

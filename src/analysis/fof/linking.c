@@ -3,7 +3,7 @@
 #include "analysis/fof/linking_kernels.h"
 #include "base/maths.h"
 
-enum { MEMBERS_PER_TILE = 512, MOST_TILE_BITS = 15, SUBTREES = 64, SMALLEST_SUBTREE = 4096 };
+enum { SUBTREES = 64, SMALLEST_SUBTREE = 4096 };
 
 typedef struct link_job {
     hw_linking linking;
@@ -33,7 +33,7 @@ hw_status hw_neighbour_tree_build(hw_tree *tree, hw_store *store, const hw_parti
     size_t count = particles->subset ? particles->subset_count : hw_set_count(particles, HW_ALL_KINDS);
     /* Past these bounds the same pairs are neighbours. */
     *length = fmin(fmax(*length, hw_space_shortest_side(space) * 0x1p-33), hw_space_longest_side(space));
-    int tile_level = HW_MIN(hw_bit_length(count / MEMBERS_PER_TILE), MOST_TILE_BITS) / space->dimensions;
+    int tile_level = hw_sorting_tile_level(count, space->dimensions);
     HW_TRY(hw_sorted_gather(&tree->sorted, &(hw_sorted_def){space, particles, .tile_level = tile_level},
                             hw_store_compute(store), error));
     return hw_tree_build(tree, (hw_tree_def){.unit = *length}, hw_store_compute(store), error);

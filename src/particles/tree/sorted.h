@@ -70,6 +70,12 @@ typedef struct hw_sorted {
     hw_buffer arrays, tiles;
 } hw_sorted;
 
+/* The tile level where no mesh sets one, and tiles only share the sorting among threads. */
+static inline int hw_sorting_tile_level(size_t count, int dimensions) {
+    enum { PARTICLES_PER_TILE = 512, MOST_TILE_BITS = 15 };
+    return HW_MIN(hw_bit_length(count / PARTICLES_PER_TILE), MOST_TILE_BITS) / dimensions;
+}
+
 hw_status hw_sorted_gather(hw_sorted *sorted, const hw_sorted_def *def, hw_compute compute, hw_error *error);
 
 /* Makes room past the count for that many copies of other ranks' particles. The arrays may move. */

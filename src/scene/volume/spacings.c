@@ -2,7 +2,7 @@
 
 #include "particles/tree/tree.h"
 
-enum { LANES = 4, MOST_NEIGHBOURS = 512, MOST_ITERATIONS = 8, PARTICLES_PER_TILE = 512, MOST_TILE_BITS = 15 };
+enum { LANES = 4, MOST_NEIGHBOURS = 512, MOST_ITERATIONS = 8 };
 
 /* The kernel is (1 - r^2 / h^2)^2, whose sum is within 5% of the number density times h^dimensions, in two or
  * three. A sum of 5 takes in about 20 neighbours. */
@@ -137,7 +137,7 @@ static hw_status measure(hw_tree *tree, hw_store *store, hw_kind kind, double un
                          hw_error *error) {
     const hw_table *table = &store->tables[kind];
     hw_particle_set particles = hw_store_arrays(store, HW_KIND_BIT(kind));
-    int level = HW_MIN(hw_bit_length(table->count / PARTICLES_PER_TILE), MOST_TILE_BITS) / table->dimensions;
+    int level = hw_sorting_tile_level(table->count, table->dimensions);
     HW_TRY(hw_sorted_gather(&tree->sorted, &(hw_sorted_def){&store->space, &particles, .tile_level = level},
                             hw_store_compute(store), error));
     HW_TRY(hw_tree_build(tree, (hw_tree_def){.unit = unit}, hw_store_compute(store), error));
