@@ -96,9 +96,13 @@ def _clump(random, count, dimensions):
 
 @dataclass(frozen=True)
 class Set:
-    """Sites and wells and then stars, in no order. A sheet is a field, and a volume is a box."""
+    """Sites and wells and then stars, in no order. A sheet is a field, and a volume is a box.
 
-    shape: str = "web"  # uniform, clump, or giant: a web with a well that outweighs the rest a millionfold
+    The shape is web, uniform, clump, galaxy or giant. A galaxy has everything in one Gaussian, which is four
+    cells wide at two standard deviations. A giant is a web with a well that outweighs the rest a millionfold.
+    """
+
+    shape: str = "web"
     stars: int = 1_000_000
     wells: int = 15_360
     dimensions: int = 2
@@ -124,6 +128,8 @@ class Set:
             positions = random.uniform(0, SIDE, (count, dimensions))
         elif self.shape == "clump":
             positions = _clump(random, count, dimensions)
+        elif self.shape == "galaxy":
+            positions = random.normal(0.4 * SIDE, 1, (count, dimensions))
         else:
             positions = _web(random, count, dimensions, knots)
         velocities = random.normal(0, 20, positions.shape)
