@@ -1,7 +1,7 @@
 /* Times calls of the library on a snapshot, in the order given.
  *   measure SNAPSHOT THREADS CALL:TIMES...
- * Prints a JSON list. For each call it has the mean seconds, the share of their work that was serial, and the
- * peak bytes so far. */
+ * Prints a JSON list. For each call it has the mean seconds, and the peak bytes so far. With `span` for
+ * THREADS the seconds are those of the critical path, and its profile goes to standard error. */
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -11,12 +11,17 @@
 #include "base/maths.h"
 #include "base/memory.h"
 #include "base/seconds.h"
+#include "critical_path.h"
 #include "halowell/jobs.h"
-#include "shared_time.h"
 
 /* The same as plain.js's. */
 static const double DT = 0.001;
 
+/* Some loops have a task for each worker, so a critical path is measured with far more than any target needs.
+ */
+enum { SPAN_THREADS = 512 };
+
+static bool wants_span;
 static hw_error failure;
 static hw_job job;
 static hw_report report;
@@ -50,7 +55,12 @@ static hw_status write_snapshot(hw_world *world) {
     return hw_job_convert(&(hw_job){.world = world}, "written.hdf5", &report, &failure);
 }
 
+static bool is_cosmological(const hw_world *world) {
+    return hw_world_describe(world).cosmology.hubble > 0;
+}
+
 static hw_status step(hw_world *world) {
+    if (is_cosmological(world)) return hw_cosmos_advance(world, 1, &failure);
     return hw_world_step(world, DT, &failure);
 }
 
@@ -68,6 +78,15 @@ static hw_status forces(hw_world *world) {
 
 static hw_status halos(hw_world *world) {
     return hw_halos_find(world, NULL, &(hw_halos){0}, &failure);
+}
+
+static hw_status subhalos(hw_world *world) {
+    return hw_subhalos_find(world, NULL, &(hw_subhalos){0}, &failure);
+}
+
+static hw_status project(hw_world *world) {
+    return hw_surface_density_find(world, &(hw_surface_def){.pixels = 1024}, &(hw_surface_density){0},
+                                   &failure);
 }
 
 static hw_status power(hw_world *world) {
@@ -128,7 +147,8 @@ static const struct {
              {"scene", build_scene}, {"forces", forces},
              {"halos", halos},       {"power", power},
              {"read", read_arrays},  {"index_arrays", index_arrays},
-             {"life", live},         {"lcdm", expand}};
+             {"life", live},         {"lcdm", expand},
+             {"subhalos", subhalos}, {"project", project}};
 
 static void measure(hw_world *world, char *word) {
     const char *name = strsep(&word, ":");
@@ -139,23 +159,26 @@ static void measure(hw_world *world, char *word) {
         return;
     }
     int times = number(word);
-    double shared_before = shared_seconds, start = hw_seconds();
+    if (wants_span) critical_path_start();
+    double start = hw_seconds();
     for (int i = 0; i < times; i++) check(CALLS[which].call(world));
-    double seconds = (hw_seconds() - start) / times, shared = (shared_seconds - shared_before) / times,
-           serial = seconds - shared;
-    printf("{\"seconds\": %g, \"serial\": %g, \"bytes\": %.0f}", seconds,
-           serial / (serial + job.threads * shared), peak_bytes());
+    double seconds = wants_span ? critical_path_stop(stderr) : hw_seconds() - start;
+    printf("{\"seconds\": %g, \"bytes\": %.0f}", seconds / times, peak_bytes());
 }
 
 int main(int argc, char **argv) {
     if (argc < 4) return fputs("The top of bench/measure.c says how to call this.\n", stderr), 2;
-    job = (hw_job){argv[1], .threads = number(argv[2])};
+    wants_span = strcmp(argv[2], "span") == 0;
+    job = (hw_job){argv[1], .threads = wants_span ? SPAN_THREADS : number(argv[2])};
     hw_world *world;
     check(hw_job_load(&job, &world, &report, &failure));
     hw_world_def def = report.world.def;
     def.block = def.law == HW_CLASSIC_LAW;
     def.max_substeps = 1;
-    check(hw_world_set_law(world, &def, &failure));
+    if (is_cosmological(world))
+        check(hw_cosmos_begin(world, report.world.cosmology, report.world.a, &failure));
+    else
+        check(hw_world_set_law(world, &def, &failure));
     hw_buffer *buffers[] = {&positions, &masses, &kinds, &results};
     for (size_t i = 0; i < HW_COUNT_OF(buffers); i++)
         check(hw_buffer_reserve(buffers[i], report.world.count, sizeof(double[3]), &failure));

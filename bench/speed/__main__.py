@@ -7,7 +7,7 @@ import tempfile
 
 from analyses import files, index, measures, python
 from classic import classic, frame, page
-from growth import scaling, shapes, small, threads
+from growth import scaling, shapes, small, span, threads
 from isolated import isolated
 from periodic import errors, exact
 from rows import HEADER
@@ -31,6 +31,7 @@ PARTS = {
         small,
         scaling,
         threads,
+        span,
         errors,
     )
 }

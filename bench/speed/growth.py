@@ -1,19 +1,23 @@
 """How the cost changes with the input's shape and size, and with threads."""
 
 import json
+import shutil
 import statistics
 import subprocess
 from dataclasses import replace
 from functools import partial
+from itertools import product
 
+import h5py
+import numpy as np
 from analyses import index_row, snapshot_rows
-from rows import megabytes, share, within
+from periodic import DATA
+from rows import megabytes, parallelism, share, skipped, within
 from sets import SHEET, VOLUME
 from timing import (
     BUILD,
     ROUNDS,
     SLOW_ROUNDS,
-    calls_in_c,
     command,
     command_with_memory,
     in_c,
@@ -99,12 +103,6 @@ def _share_of_two_processes(file, calls):
     return statistics.median(speed(start(2)) / sum(map(speed, [start(1), start(1)])) for _ in range(ROUNDS))
 
 
-def _serial_row(work, file, calls):
-    share(
-        f"{work}: serial work", "all its work", calls_in_c(file, *calls, threads=2)[-1]["serial"], most=0.02
-    )
-
-
 def threads():
     sheet, volume = _large(SHEET), _large(VOLUME)
     for work, given, calls in (
@@ -119,5 +117,46 @@ def threads():
     ):
         part = _share_of_two_processes(given.file(), calls)
         share(f"{work} on two threads, {given}", "two processes", part, least=0.9)
-        _serial_row(work, given.file(), calls)
-    _serial_row("ΛCDM run of 64³", SHEET.file(), ("lcdm:1",))
+
+
+def _cosmic_web_of_128():
+    """Eight copies of the simulation's last snapshot. It is dated a little earlier, so that it can be stepped."""
+    name = "cosmic-128.hdf5"
+    shutil.copyfile(DATA / "z0.hdf5", name)
+    with h5py.File(name, "r+") as file:
+        header, dark = file["Header"].attrs, file["PartType1"]
+        side, positions, velocities = header["BoxSize"], dark["Coordinates"][:], dark["Velocities"][:]
+        dark.clear()
+        dark["Coordinates"] = np.vstack([positions + side * np.array(at) for at in product((0, 1), repeat=3)])
+        dark["Velocities"] = np.tile(velocities, (8, 1))
+        dark["ParticleIDs"] = 1 + np.arange(8 * len(positions))
+        header.update(Time=0.9, Redshift=1 / 0.9 - 1, BoxSize=2 * side)
+        file["Parameters"].attrs["BoxSize"] = 2 * side
+        for count in ("NumPart_ThisFile", "NumPart_Total"):
+            header[count] = 8 * header[count]
+    return name
+
+
+def _span_row(work, file, *calls):
+    times = (partial(in_c, file, *calls, threads=threads) for threads in (1, "span"))
+    parallelism(work, *side_by_side(*times, rounds=SLOW_ROUNDS), 200)
+
+
+def span():
+    sheet, volume = (replace(base, stars=128**3) for base in (SHEET, VOLUME))
+    _span_row(f"Classic step, {sheet}", sheet.file(), "step:2", "step:20")
+    _span_row(f"Scene, {sheet}", sheet.file(), "index:1", "scene:1", "scene:1")
+    for given in (sheet, volume):
+        _span_row(f"Index, {given}", given.file(), "index:1", "index:1")
+    _span_row(f"Exact step, {volume}", volume.file(), "step:1", "step:1")
+    if not DATA.is_dir():
+        return skipped("The critical path of a cosmic web", "HALOWELL_TEST_DATA")
+    file = _cosmic_web_of_128()
+    for work, call in (
+        ("A late ΛCDM step", "step:1"),
+        ("Halos", "halos:1"),
+        ("Subhalos", "subhalos:1"),
+        ("Power spectrum", "power:1"),
+        ("Surface density", "project:1"),
+    ):
+        _span_row(f"{work}, a cosmic web of 128³", file, call, call)

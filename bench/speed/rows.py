@@ -53,6 +53,21 @@ def within(work, ours, floor, theirs, most=0, show=duration):
     )
 
 
+def parallelism(work, seconds, span, least):
+    """One thread's time beside the critical path, which is the most that any number of cores can gain."""
+    ratio = seconds / span
+    target = _verdict(f"at least {least}", ratio >= least)
+    _print(
+        work,
+        duration(seconds),
+        "its critical path",
+        duration(span),
+        digits(ratio),
+        _rounds(seconds, span),
+        target,
+    )
+
+
 def share(work, beside, part, least=0, most=math.inf):
     target = f"at least {least:.0%}" if least else f"at most {most:.0%}"
     _print(work, "", beside, "", f"{part:.1%}", "", _verdict(target, least <= part <= most))
