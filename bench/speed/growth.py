@@ -120,7 +120,7 @@ def threads():
 
 
 def _cosmic_web_of_128():
-    """Eight copies of the simulation's last snapshot. It is dated a little earlier, so that it can be stepped."""
+    """Eight copies of the simulation's last snapshot, dated earlier so that they can be stepped."""
     name = "cosmic-128.hdf5"
     shutil.copyfile(DATA / "z0.hdf5", name)
     with h5py.File(name, "r+") as file:

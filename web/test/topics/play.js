@@ -67,7 +67,11 @@ async function handOf(page) {
     });
   };
   const hand = {
-    down: (...points) => send(0, points),
+    /** A tool goes by what is on the screen, so the first finger waits until the last edit is shown. */
+    async down(...points) {
+      if (points.length === 1) await settle(page);
+      await send(0, points);
+    },
     move: (...points) => send(1, points, 0.05),
     up: (point, rest = 1) => send(2, [point], rest),
     async drag(path, rest) {
