@@ -1,7 +1,8 @@
 /* Times calls of the library on a snapshot, in the order given.
  *   measure SNAPSHOT THREADS CALL:TIMES...
  * Prints a JSON list. For each call it has the mean seconds, and the peak bytes so far. With `span` for
- * THREADS the seconds are those of the critical path, and its profile goes to standard error. */
+ * THREADS the seconds are those of the critical path, and its profile goes to standard error. With `work`
+ * they are one thread's. Both recycle their memory. */
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -13,6 +14,7 @@
 #include "base/seconds.h"
 #include "critical_path.h"
 #include "halowell/jobs.h"
+#include "recycled_memory.h"
 
 /* The same as plain.js's. */
 static const double DT = 0.001;
@@ -169,7 +171,9 @@ static void measure(hw_world *world, char *word) {
 int main(int argc, char **argv) {
     if (argc < 4) return fputs("The top of bench/measure.c says how to call this.\n", stderr), 2;
     wants_span = strcmp(argv[2], "span") == 0;
-    job = (hw_job){argv[1], .threads = wants_span ? SPAN_THREADS : number(argv[2])};
+    bool wants_work = strcmp(argv[2], "work") == 0;
+    if (wants_span || wants_work) check(hw_set_allocator(&RECYCLED_MEMORY, &failure));
+    job = (hw_job){argv[1], .threads = wants_span ? SPAN_THREADS : wants_work ? 1 : number(argv[2])};
     hw_world *world;
     check(hw_job_load(&job, &world, &report, &failure));
     hw_world_def def = report.world.def;

@@ -70,7 +70,7 @@ if(HALOWELL_PYTHON)
 endif()
 
 if(HALOWELL_DEVELOP)
-  add_executable(measure bench/measure.c bench/critical_path.c)
+  add_executable(measure bench/measure.c bench/critical_path.c bench/recycled_memory.c)
   target_link_libraries(measure PRIVATE halowell_jobs halowell_options)
   target_link_options(measure PRIVATE -no-pie LINKER:--wrap=hw_parallel_for_some)
   add_executable(count_ranks EXCLUDE_FROM_ALL bench/count_ranks.c cli/ranks/mpi.c)

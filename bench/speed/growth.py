@@ -138,7 +138,7 @@ def _cosmic_web_of_128():
 
 
 def _span_row(work, file, *calls):
-    times = (partial(in_c, file, *calls, threads=threads) for threads in (1, "span"))
+    times = (partial(in_c, file, *calls, threads=threads) for threads in ("work", "span"))
     parallelism(work, *side_by_side(*times, rounds=SLOW_ROUNDS), 200)
 
 
