@@ -13,6 +13,9 @@ typedef struct projection {
     int axes[3], size[2];
     double centre[3], widths[3];
     bool wraps[2];
+    /* Masses are summed as whole numbers of a unit, so that the order of the particles changes no bit. */
+    double unit, per_sum;
+    _Atomic uint64_t *sums, total;
 } projection;
 
 static hw_status check(const hw_space *space, hw_surface_def def, hw_error *error) {
@@ -32,7 +35,7 @@ static hw_status check(const hw_space *space, hw_surface_def def, hw_error *erro
     return def.center ? hw_space_place(space, def.center, &(hw_point){0}, error) : HW_OK;
 }
 
-static hw_status aim(projection *self, const hw_store *store, hw_surface_def def, hw_error *error) {
+static hw_status aim(projection *self, hw_store *store, hw_surface_def def, hw_error *error) {
     const hw_space *space = self->space = &store->space;
     hw_extent frame = hw_store_frame(store, def.kinds, def.width > 0);
     for (int i = 0; i < 3; i++) {
@@ -61,14 +64,15 @@ static bool locate(const projection *self, const hw_table *table, size_t slot, d
     for (int i = 0; i < space->dimensions; i++) {
         int axis = self->axes[i];
         double offset = hw_table_coordinate(table, space, axis, slot) - self->centre[i];
-        if (!space->open) offset = remainder(offset, space->size[axis]);
+        if (!space->open && 2 * fabs(offset) > space->size[axis])
+            offset = remainder(offset, space->size[axis]);
         if (fabs(offset) > self->widths[i] / 2) return false;
         if (i < 2) at[i] = offset / self->widths[i] + 0.5;
     }
     return true;
 }
 
-static void deposit(const projection *self, const double at[2], uint64_t mass, uint64_t *sums) {
+static void deposit(const projection *self, const double at[2], uint64_t mass) {
     size_t pixels[2][2];
     double upper_share[2];
     for (int i = 0; i < 2; i++) {
@@ -81,16 +85,38 @@ static void deposit(const projection *self, const double at[2], uint64_t mass, u
     }
     uint64_t upper = HW_MIN((uint64_t)((double)mass * upper_share[1]), mass);
     for (int side = 0; side < 2; side++) {
-        uint64_t *row = sums + pixels[1][side] * (size_t)self->size[0], in_row = side ? upper : mass - upper,
+        _Atomic uint64_t *row = self->sums + pixels[1][side] * (size_t)self->size[0];
+        uint64_t in_row = side ? upper : mass - upper,
                  right = HW_MIN((uint64_t)((double)in_row * upper_share[0]), in_row);
-        row[pixels[0][0]] += in_row - right;
-        row[pixels[0][1]] += right;
+        atomic_fetch_add_explicit(&row[pixels[0][0]], in_row - right, memory_order_relaxed);
+        atomic_fetch_add_explicit(&row[pixels[0][1]], right, memory_order_relaxed);
     }
 }
 
-hw_status hw_surface_density_fill(hw_surface_density *surface, hw_buffer *values, const hw_store *store,
+static void project_chunk(void *context, hw_chunk chunk, int worker) {
+    (void)worker;
+    projection *self = context;
+    uint64_t total = 0;
+    for (size_t slot = chunk.first; slot < chunk.first + chunk.count; slot++) {
+        double at[2] = {0};
+        if (!locate(self, chunk.table, slot, at)) continue;
+        uint64_t mass = (uint64_t)llrint(hw_table_mass(chunk.table, slot) / self->unit);
+        deposit(self, at, mass);
+        total += mass;
+    }
+    self->total += total;
+}
+
+/* Each pixel's density takes the place of its sum. */
+static void convert_sums(void *context, size_t first, size_t end) {
+    const projection *self = context;
+    for (size_t i = first; i < end; i++)
+        memcpy((void *)&self->sums[i], &(double){(double)self->sums[i] * self->per_sum}, sizeof(double));
+}
+
+hw_status hw_surface_density_fill(hw_surface_density *surface, hw_buffer *values, hw_store *store,
                                   hw_surface_def def, hw_error *error) {
-    projection self;
+    projection self = {0};
     *surface = (hw_surface_density){0};
     HW_TRY(check(&store->space, def, error));
     if (!def.kinds) def.kinds = HW_ALL_KINDS & ~HW_KIND_BIT(HW_SITE);
@@ -98,31 +124,21 @@ hw_status hw_surface_density_fill(hw_surface_density *surface, hw_buffer *values
     size_t pixels = (size_t)self.size[0] * (size_t)self.size[1];
     HW_TRY(hw_buffer_reserve(values, pixels, sizeof(double), error));
 
-    /* Masses are summed as whole numbers of a unit, so that the order of the particles changes no bit. */
     hw_particle_set particles = hw_store_arrays(store, def.kinds);
-    double unit = fmax(hw_set_mass_bounds(&particles, def.kinds).total, 1e-200) * 0x1p-62;
-    uint64_t *sums = memset(values->data, 0, pixels * sizeof *sums), total = 0;
-    HW_FOR_KINDS(kind, def.kinds) {
-        const hw_table *table = &store->tables[kind];
-        for (size_t slot = 0; slot < table->count; slot++) {
-            double at[2] = {0};
-            if (!locate(&self, table, slot, at)) continue;
-            uint64_t mass = (uint64_t)llrint(hw_table_mass(table, slot) / unit);
-            deposit(&self, at, mass, sums);
-            total += mass;
-        }
-    }
-    hw_ranks_reduce(store->ranks, sums, pixels, HW_SUM);
-    total = hw_ranks_total(store->ranks, total);
+    self.unit = fmax(hw_set_mass_bounds(&particles, def.kinds).total, 1e-200) * 0x1p-62;
+    self.sums = values->data;
+    hw_parallel_fill(store->workers, values->data, 0, pixels * sizeof *self.sums);
+    hw_store_for_chunks(store, def.kinds, 0, project_chunk, &self);
+    hw_ranks_reduce(store->ranks, values->data, pixels, HW_SUM);
+    uint64_t total = hw_ranks_total(store->ranks, self.total);
     HW_TRY(hw_ranks_status(store->ranks, error));
-    double per_sum = unit / (self.widths[0] * self.widths[1] / (double)pixels);
-    for (size_t i = 0; i < pixels; i++)
-        memcpy(&sums[i], &(double){(double)sums[i] * per_sum}, sizeof(double));
+    self.per_sum = self.unit / (self.widths[0] * self.widths[1] / (double)pixels);
+    hw_parallel_ranges(store->workers, pixels, convert_sums, &self);
 
     *surface = (hw_surface_density){values->data,
                                     {self.size[0], self.size[1]},
                                     {self.axes[0], self.axes[1]},
-                                    .mass = (double)total * unit};
+                                    .mass = (double)total * self.unit};
     for (int i = 0; i < 2; i++) {
         surface->low[i] = self.centre[i] - self.widths[i] / 2;
         surface->high[i] = self.centre[i] + self.widths[i] / 2;

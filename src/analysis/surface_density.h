@@ -7,7 +7,7 @@
 #include "particles/store.h"
 
 /* The values go into the buffer. */
-hw_status hw_surface_density_fill(hw_surface_density *surface, hw_buffer *values, const hw_store *store,
+hw_status hw_surface_density_fill(hw_surface_density *surface, hw_buffer *values, hw_store *store,
                                   hw_surface_def def, hw_error *error);
 
 #endif

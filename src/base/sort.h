@@ -1,10 +1,13 @@
-/* A stable sort that allocates nothing, unlike qsort. */
+/* Stable radix and counting sorts. Unlike qsort, they allocate nothing behind the caller's back. */
 #ifndef HW_BASE_SORT_H
 #define HW_BASE_SORT_H
 
 #include <stddef.h>
 #include <stdint.h>
 #include <string.h>
+
+#include "base/memory.h"
+#include "base/workers.h"
 
 typedef struct hw_keyed {
     uint64_t key;
@@ -20,6 +23,21 @@ const uint64_t *hw_sort_to_keys(hw_keyed *items, size_t count);
 /* The prefix sum of a parallel counting sort. counts[part * keys + key] becomes where that part's first item
  * of that key goes, with the items ordered by key and then by part. Returns their total. */
 size_t hw_counts_to_starts(uint32_t *counts, size_t parts, size_t keys);
+
+/* The same on many threads, where the counts are enough to repay that. */
+size_t hw_parallel_counts_to_starts(hw_workers *workers, uint32_t *counts, size_t parts, size_t keys);
+
+typedef struct hw_labelled {
+    size_t count;
+    const int32_t *labels;  /* each is below label_count; an item with a negative one is left out */
+    const uint32_t *values; /* NULL: the items' own indices */
+    size_t label_count;
+} hw_labelled;
+
+/* Lists the values by label, and in their own order within a label. Both buffers get uint32s: `ends` has
+ * where each label's run of `sorted` ends. */
+hw_status hw_sort_by_label(hw_workers *workers, hw_labelled items, hw_buffer *sorted, hw_buffer *ends,
+                           hw_error *error);
 
 /* A sort key: doubles that are not negative have the same order as their bit patterns. */
 static inline uint64_t hw_key_of(double value) {

@@ -28,6 +28,14 @@ static inline void hw_parallel_for(hw_workers *workers, size_t count, hw_task *t
     hw_parallel_for_some(workers, hw_workers_count(workers), count, task, context);
 }
 
+/* A pass over an array, in ranges that are long enough to be worth a task each. */
+typedef void hw_range_task(void *context, size_t first, size_t end);
+void hw_parallel_ranges(hw_workers *workers, size_t count, hw_range_task *task, void *context);
+
+/* Like memset and memcpy. Fresh memory is then also first touched by all the threads. */
+void hw_parallel_fill(hw_workers *workers, void *memory, int byte, size_t bytes);
+void hw_parallel_copy(hw_workers *workers, void *to, const void *from, size_t bytes);
+
 /* An atomic maximum. The result is the same in any order of tasks. */
 static inline void hw_raise_to(_Atomic float *greatest, float value) {
     float seen = atomic_load(greatest);

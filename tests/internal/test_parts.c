@@ -38,6 +38,38 @@ TEST(sorting_orders_keys_and_keeps_equal_ones_in_turn) {
     }
 }
 
+/* The larger cases have enough counters for the prefix sum to be shared too. */
+TEST(sorting_by_label_lists_each_labels_items_in_turn) {
+    enum { COUNT = 100003 };
+    rng random = {2};
+    hw_error error;
+    hw_workers *workers;
+    assert_int_equal(hw_workers_create(7, &workers, &error), HW_OK);
+    int32_t *labels = zeroed_array(COUNT, sizeof *labels);
+    for (size_t label_count = 0; label_count < COUNT; label_count = 7 * label_count + 2) {
+        size_t labelled = 0, at = 0;
+        for (size_t i = 0; i < COUNT; i++) {
+            labels[i] = (int32_t)rng_below(&random, label_count + 1) - 1;
+            labelled += labels[i] >= 0;
+        }
+        hw_buffer sorted = {0}, ends = {0};
+        hw_labelled items = {COUNT, labels, .label_count = label_count};
+        assert_int_equal(hw_sort_by_label(workers, items, &sorted, &ends, &error), HW_OK);
+        const uint32_t *order = sorted.data;
+        for (size_t label = 0; label < label_count; label++) {
+            for (size_t first = at; at < ((const uint32_t *)ends.data)[label]; at++) {
+                assert_int_equal(labels[order[at]], label);
+                assert_true(at == first || order[at - 1] < order[at]);
+            }
+        }
+        assert_int_equal(at, labelled);
+        hw_buffer_free(&sorted);
+        hw_buffer_free(&ends);
+    }
+    free(labels);
+    hw_workers_destroy(workers);
+}
+
 static hw_workers *two_workers(void) {
     hw_workers *workers = NULL;
     assert_ok(hw_workers_create(2, &workers, &last_error));
@@ -153,6 +185,7 @@ int main(void) {
         cmocka_unit_test(smoothing_leaves_no_seam_inside_the_edges_of_a_close_up),
         cmocka_unit_test(the_neighbourhood_of_three_blocks_is_listed_once_for_all_queries),
         cmocka_unit_test(sorting_orders_keys_and_keeps_equal_ones_in_turn),
+        cmocka_unit_test(sorting_by_label_lists_each_labels_items_in_turn),
         cmocka_unit_test(a_transform_equals_the_plain_sum_in_a_volume),
         cmocka_unit_test(a_desktop_gets_the_larger_mesh_only_with_four_cores_and_eight_gigabytes),
         cmocka_unit_test(smoothing_spreads_a_lone_particle_across_the_wrap_and_keeps_a_crowd_sharp),

@@ -1,13 +1,12 @@
 #include "analysis/fof/fof.h"
 
 #include "analysis/fof/centre.h"
+#include "analysis/fof/group_labels.h"
 #include "analysis/fof/linking.h"
 #include "analysis/fof/whole_groups.h"
 #include "base/maths.h"
 #include "base/sort.h"
 #include "particles/positions/lattice_view.h"
-
-static const uint32_t TOO_SMALL = UINT32_MAX;
 
 /* A group that is large enough to be a halo, and its run of the points and places. */
 typedef struct group {
@@ -23,7 +22,7 @@ typedef struct fof_job {
     double a;
     hw_fof_forest forest;
     hw_lengths step; /* the tree's, which is freed before the groups are measured */
-    hw_buffer groups, members, order, labels, rows_of_groups;
+    hw_buffer groups, members, ends, coordinates, order, labels, rows_of_groups;
     size_t group_count;
     hw_received everyones; /* the groups of all the ranks */
     hw_points points, spare;
@@ -34,13 +33,12 @@ typedef struct fof_job {
     bool wants_centres;
 } fof_job;
 
-static hw_status reserve_members(fof_job *self, size_t members, size_t groups, hw_error *error) {
-    uint64_t own = members + HW_MOST_LANES,
-             spare = (uint64_t)members * HW_SPARE_PER_MEMBER + (uint64_t)(groups + 1) * HW_MOST_LANES;
-    HW_TRY(hw_buffer_reserve(&self->members, members + 3 * (own + spare), sizeof(uint32_t), error));
-    self->places = self->members.data;
+static hw_status reserve_points(fof_job *self, size_t members, hw_error *error) {
+    uint64_t own = members + HW_MOST_LANES, spare = (uint64_t)members * HW_SPARE_PER_MEMBER +
+                                                    (uint64_t)(self->group_count + 1) * HW_MOST_LANES;
+    HW_TRY(hw_buffer_reserve(&self->coordinates, 3 * (own + spare), sizeof(uint32_t), error));
     for (size_t axis = 0; axis < 3; axis++) {
-        self->points.axes[axis] = self->places + members + axis * (size_t)(own + spare);
+        self->points.axes[axis] = (uint32_t *)self->coordinates.data + axis * (size_t)(own + spare);
         self->spare.axes[axis] = self->points.axes[axis] + own;
     }
     return HW_OK;
@@ -49,38 +47,27 @@ static hw_status reserve_members(fof_job *self, size_t members, size_t groups, h
 /* Lists the members of each group that is large enough side by side, by their indices among the sorted
  * particles. */
 static hw_status collect_groups(fof_job *self, uint32_t fewest, hw_error *error) {
-    const hw_sorted *sorted = &self->forest.tree.sorted;
-    uint32_t *roots = self->forest.parents.data, members = 0;
-    void *scratch;
-    HW_TRY(hw_store_scratch(self->store, (uint64_t)sorted->count * sizeof(uint32_t), &scratch, error));
-    uint32_t *next = scratch;
-    /* A parent comes before its children, so one pass finds every root. */
-    for (size_t i = 0; i < sorted->count; i++) {
-        next[i] = 0;
-        roots[i] = roots[roots[i]];
-        self->group_count += ++next[roots[i]] == fewest;
-    }
+    size_t count = self->forest.tree.sorted.count;
+    void *scratch, *parents = self->forest.parents.data;
+    HW_TRY(hw_store_scratch(self->store, (uint64_t)count * sizeof(uint32_t), &scratch, error));
+    self->group_count = hw_label_groups(self->store->workers, parents, count, fewest, scratch);
+    HW_TRY(hw_sort_by_label(self->store->workers,
+                            (hw_labelled){count, parents, .label_count = self->group_count}, &self->members,
+                            &self->ends, error));
+    self->places = self->members.data;
     HW_TRY(hw_buffer_reserve(&self->groups, self->group_count, sizeof(group), error));
-    group *groups = self->groups.data;
-    for (size_t i = 0; i < sorted->count; i++) {
-        uint32_t size = next[i];
-        next[i] = size >= fewest ? members : TOO_SMALL;
-        if (size < fewest) continue;
-        *groups++ = (group){.first = next[i], .count = size, .first_point = hw_sorted_point(sorted, i)};
-        members += size;
-    }
-    HW_TRY(reserve_members(self, members, self->group_count, error));
-    for (size_t i = 0; i < sorted->count; i++)
-        if (next[roots[i]] != TOO_SMALL) self->places[next[roots[i]]++] = (uint32_t)i;
-    return HW_OK;
+    const uint32_t *ends = self->ends.data;
+    return reserve_points(self, self->group_count ? ends[self->group_count - 1] : 0, error);
 }
 
 /* A pass of its own, since measuring a group reads whole vectors, which run on into the next group. */
 static void fetch_members(void *context, size_t task, int worker) {
     (void)worker;
     const fof_job *self = context;
-    const group *own = (const group *)self->groups.data + task;
     const hw_sorted *sorted = &self->forest.tree.sorted;
+    const uint32_t *ends = self->ends.data, first = task ? ends[task - 1] : 0;
+    group *own = (group *)self->groups.data + task;
+    *own = (group){first, ends[task] - first, .first_point = hw_sorted_point(sorted, self->places[first])};
     for (size_t i = own->first; i < own->first + own->count; i++) {
         for (int axis = 0; axis < 3; axis++) self->points.axes[axis][i] = sorted->axes[axis][self->places[i]];
         self->places[i] = sorted->places[self->places[i]];
@@ -195,7 +182,7 @@ static hw_status clear_labels(hw_buffer *labels, hw_store *store, hw_error *erro
     size_t count = hw_store_count(store, HW_ALL_KINDS);
     HW_TRY(hw_buffer_reserve(labels, count + 1, sizeof(int32_t), error));
     _Static_assert(HW_NOBODY == -1, "every bit is set");
-    memset(labels->data, UINT8_MAX, count * sizeof(int32_t));
+    hw_parallel_fill(store->workers, labels->data, UINT8_MAX, count * sizeof(int32_t));
     return HW_OK;
 }
 
@@ -206,6 +193,7 @@ static hw_status label_members(fof_job *self, hw_fof *found, hw_store *originals
     self->halo_of = labels->data;
     hw_parallel_for(self->store->workers, self->group_count, mark_members, self);
     hw_buffer_free(&self->members);
+    hw_buffer_free(&self->coordinates);
     found->halos.halo_of = found->halo_of.data;
     return hw_copies_answer(&self->copies, self->halo_of, found->halo_of.data, error);
 }
@@ -247,7 +235,8 @@ hw_status hw_fof_find_keeping(hw_fof *fof, hw_store *store, hw_halos_def def, do
     hw_fof_forest_free(&self.forest);
     hw_copies_free(&self.copies);
     hw_received_free(&self.everyones);
-    hw_buffer *buffers[] = {&self.groups, &self.members, &self.order, &self.labels, &self.rows_of_groups};
+    hw_buffer *buffers[] = {&self.groups, &self.members, &self.ends,          &self.coordinates,
+                            &self.order,  &self.labels,  &self.rows_of_groups};
     for (size_t i = 0; i < HW_COUNT_OF(buffers); i++) hw_buffer_free(buffers[i]);
     return status;
 }

@@ -10,7 +10,7 @@ typedef struct hw_fof_forest {
     hw_tree tree;
     hw_buffer parents; /* uint32: for each sorted particle, an earlier one of its group, or itself if it is
                           the root */
-    hw_buffer connected, subtrees;
+    hw_buffer connected;
 } hw_fof_forest;
 
 /* A tree for searches over about that length, which is its unit unless floats could not then hold its

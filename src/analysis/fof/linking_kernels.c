@@ -1,4 +1,4 @@
-/* A dual tree walk, with union-find by path halving. Two nodes that are each known to be one group need only
+/* A dual tree walk, with union-find. Two nodes that are each known to be one group need only
  * one link between them, so a dense halo costs no more than a sparse one. Distances are in floats, and those
  * within rounding of the linking length are decided again in doubles. */
 #include "analysis/fof/linking_kernels.h"
@@ -15,17 +15,6 @@ static const float SURELY = 0.99999F, MAYBE = 1.00001F;
 
 static const hw_tree_node *node_at(const hw_linking *job, uint32_t number) {
     return (const hw_tree_node *)job->tree->nodes.data + number;
-}
-
-static uint32_t find_root(uint32_t *parents, uint32_t member) {
-    while (parents[member] != member) member = parents[member] = parents[parents[member]];
-    return member;
-}
-
-static void unite(uint32_t *parents, uint32_t one, uint32_t other) {
-    one = find_root(parents, one);
-    other = find_root(parents, other);
-    parents[one > other ? one : other] = one > other ? other : one;
 }
 
 HW_INLINE uint32_t take_first(member_mask *set) {
@@ -66,7 +55,7 @@ static bool link_leaf(const hw_linking *job, const hw_tree_node *leaf) {
         uint32_t root = leaf->first + take_first(&left);
         while (waiting) {
             uint32_t member = leaf->first + take_first(&waiting);
-            job->parents[member] = root;
+            hw_set_parent(job->parents, member, root);
             if (!left) continue;
             /* Where few members have friends, this halves the pairs that are measured. */
             uint32_t done = (uint32_t)__builtin_ctz(left);
@@ -85,7 +74,7 @@ static void link_leaves(const hw_linking *job, uint32_t one, uint32_t other) {
     for (member_mask near = near_box(job, from, to->bounds, &sure); near;) {
         uint32_t member = from->first + take_first(&near);
         for (member_mask friends = friends_of(job, member, to); friends;) {
-            unite(job->parents, member, to->first + take_first(&friends));
+            hw_unite(job->parents, member, to->first + take_first(&friends));
             if (job->connected[other] && job->connected[one]) return;
             if (job->connected[other]) break;
         }
@@ -94,8 +83,8 @@ static void link_leaves(const hw_linking *job, uint32_t one, uint32_t other) {
 
 static bool are_one_group(const hw_linking *job, uint32_t one, uint32_t other) {
     return job->connected[one] && job->connected[other] &&
-           find_root(job->parents, node_at(job, one)->first) ==
-               find_root(job->parents, node_at(job, other)->first);
+           hw_find_root(job->parents, node_at(job, one)->first) ==
+               hw_find_root(job->parents, node_at(job, other)->first);
 }
 
 static void link_between(const hw_linking *job, uint32_t one, uint32_t other) {
@@ -111,16 +100,24 @@ static void link_between(const hw_linking *job, uint32_t one, uint32_t other) {
         link_leaves(job, one, other);
 }
 
-static void link_within(const hw_linking *job, uint32_t number, size_t done) {
+static void link_within(const hw_linking *job, uint32_t number) {
     const hw_tree_node *node = node_at(job, number);
-    if (node->count <= done) return;
     if (!node->children) {
         job->connected[number] = link_leaf(job, node);
         return;
     }
-    for (uint32_t child = 0; child < 2; child++) link_within(job, node->children + child, done);
+    for (uint32_t child = 0; child < 2; child++) link_within(job, node->children + child);
     link_between(job, node->children, node->children + 1);
     job->connected[number] = are_one_group(job, node->children, node->children + 1);
 }
 
-HW_DEFINE_KERNELS(hw_linking_kernels) = {link_within};
+/* On the way down from the root, what comes after the branch is each second child that is not taken. */
+static void link_onward(const hw_linking *job, uint32_t branch) {
+    for (uint32_t number = 0; number != branch;) {
+        uint32_t second = node_at(job, number)->children + 1;
+        number = node_at(job, branch)->first < node_at(job, second)->first ? second - 1 : second;
+        if (number != second) link_between(job, branch, second);
+    }
+}
+
+HW_DEFINE_KERNELS(hw_linking_kernels) = {link_within, link_onward};

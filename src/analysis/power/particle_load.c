@@ -1,7 +1,6 @@
 #include "analysis/power/particle_load.h"
 
 #include "base/maths.h"
-#include "base/ranks/exact_sum.h"
 #include "particles/extent.h"
 
 /* A load may lack its baryons, which are a sixth of the matter. A subsample lacks more. */
@@ -26,23 +25,35 @@ enum { RUNS_OF_IDS = 16 };
 
 /* The particles of one kind on all the ranks, and the range of their ids. */
 typedef struct numbering {
-    const hw_table *table; /* this rank's */
-    hw_ranks *ranks;
+    hw_store *store;
+    hw_kind kind;
     uint64_t count, lowest, span;
     uint64_t stride; /* 0 unless the ids could be evenly spaced, as they are where gas takes every other */
 } numbering;
 
-static numbering numbering_of(const hw_store *store, hw_kind kind) {
-    const hw_table *table = &store->tables[kind];
-    uint64_t extremes[2] = {0}; /* the lowest id is inverted, so that both are maxima */
-    for (size_t slot = 0; slot < table->count; slot++) {
-        extremes[0] = HW_MAX(extremes[0], ~hw_table_id(table, slot));
-        extremes[1] = HW_MAX(extremes[1], hw_table_id(table, slot));
+/* The lowest id is inverted, so that both extremes are maxima. */
+static void find_extremes(void *context, hw_chunk chunk, int worker) {
+    (void)worker;
+    _Atomic uint64_t *shared = context;
+    uint64_t own[2] = {0};
+    for (size_t slot = chunk.first; slot < chunk.first + chunk.count; slot++) {
+        own[0] = HW_MAX(own[0], ~hw_table_id(chunk.table, slot));
+        own[1] = HW_MAX(own[1], hw_table_id(chunk.table, slot));
     }
+    for (int i = 0; i < 2; i++)
+        for (uint64_t seen = shared[i];
+             own[i] > seen && !atomic_compare_exchange_weak(&shared[i], &seen, own[i]);) {
+        }
+}
+
+static numbering numbering_of(hw_store *store, hw_kind kind) {
+    _Atomic uint64_t found[2] = {0};
+    hw_store_for_chunks(store, HW_KIND_BIT(kind), 0, find_extremes, (void *)found);
+    uint64_t extremes[2] = {found[0], found[1]};
     hw_ranks_reduce(store->ranks, extremes, 2, HW_MAXIMUM);
     uint64_t count = hw_store_total(store, HW_KIND_BIT(kind)), lowest = ~extremes[0],
              span = extremes[1] - lowest, gaps = HW_MAX(count, 2) - 1;
-    return (numbering){table, store->ranks, count, lowest, span, span % gaps == 0 ? span / gaps : 0};
+    return (numbering){store, kind, count, lowest, span, span % gaps == 0 ? span / gaps : 0};
 }
 
 /* Whether that many points fill the box with a cubic lattice. It sets the points along each axis. */
@@ -75,22 +86,42 @@ typedef struct phasor {
     double re, im;
 } phasor;
 
+/* Sines and cosines are summed in fixed point, so that their order changes no bit. */
+static const double PHASE_UNIT = 0x1p-40;
+
+typedef struct phase_sum {
+    id_run run;
+    int axis;
+    uint64_t across;
+    _Atomic uint64_t re, im;
+} phase_sum;
+
+static void add_phases(void *context, hw_chunk chunk, int worker) {
+    (void)worker;
+    phase_sum *sum = context;
+    id_run run = sum->run;
+    int64_t re = 0, im = 0;
+    for (size_t slot = chunk.first; slot < chunk.first + chunk.count; slot++) {
+        uint64_t offset = hw_table_id(chunk.table, slot) - run.ids.lowest - run.first * run.ids.stride;
+        if (offset > (run.count - 1) * run.ids.stride) continue;
+        double start = (double)(offset / run.ids.stride % sum->across) / (double)sum->across;
+        double phase = 2 * M_PI * (*HW_AT(uint32_t, chunk.table, HW_X + sum->axis, slot) * 0x1p-32 - start);
+        re += llrint(cos(phase) / PHASE_UNIT);
+        im += llrint(sin(phase) / PHASE_UNIT);
+    }
+    sum->re += (uint64_t)re;
+    sum->im += (uint64_t)im;
+}
+
 /* The mean of exp(2 pi i (x - q) / side) along an axis, where q is the point that a particle's id would have
  * on rows of `across` points. With rows of 1, q is 0. */
 static phasor mean_phase(id_run run, int axis, uint64_t across) {
-    const hw_table *table = run.ids.table;
-    hw_exact_sum re = {0}, im = {0};
-    for (size_t slot = 0; slot < table->count; slot++) {
-        uint64_t offset = hw_table_id(table, slot) - run.ids.lowest - run.first * run.ids.stride;
-        if (offset > (run.count - 1) * run.ids.stride) continue;
-        double start = (double)(offset / run.ids.stride % across) / (double)across;
-        double phase = 2 * M_PI * (*HW_AT(uint32_t, table, HW_X + axis, slot) * 0x1p-32 - start);
-        hw_exact_sum_add(&re, cos(phase) / (double)run.count);
-        hw_exact_sum_add(&im, sin(phase) / (double)run.count);
-    }
-    phasor mean = {.re = hw_exact_sum_total(&re, run.ids.ranks)};
-    mean.im = hw_exact_sum_total(&im, run.ids.ranks);
-    return mean;
+    phase_sum sum = {run, axis, .across = across};
+    hw_store_for_chunks(run.ids.store, HW_KIND_BIT(run.ids.kind), 0, add_phases, &sum);
+    uint64_t totals[2] = {sum.re, sum.im};
+    hw_ranks_reduce(run.ids.store->ranks, totals, 2, HW_SUM);
+    double scale = PHASE_UNIT / (double)run.count;
+    return (phasor){(double)(int64_t)totals[0] * scale, (double)(int64_t)totals[1] * scale};
 }
 
 static bool is_significant(double coherence, uint64_t count) {
@@ -121,12 +152,12 @@ static bool is_in_spatial_order(const hw_space *space, numbering ids) {
 }
 
 /* As many equal particles as would have the same shot noise. */
-static double effective_count(const hw_store *store, hw_kind kind) {
+static double effective_count(hw_store *store, hw_kind kind) {
     hw_mass_sums masses = hw_store_masses(store, HW_KIND_BIT(kind));
     return masses.total > 0 ? masses.total / masses.squares * masses.total : 0;
 }
 
-static bool is_whole_load(const hw_store *store, hw_kind kind, hw_load_hints hints) {
+static bool is_whole_load(hw_store *store, hw_kind kind, hw_load_hints hints) {
     double effective = effective_count(store, kind);
     if (effective == 0) return false;
     numbering ids = numbering_of(store, kind);
@@ -146,12 +177,12 @@ static bool is_whole_load(const hw_store *store, hw_kind kind, hw_load_hints hin
 
 /* The kind whose particles show what the load was. Gas turns into stars, so the dark matter answers for it.
  */
-static hw_kind leading_kind(const hw_store *store, hw_kinds kinds) {
+static hw_kind leading_kind(hw_store *store, hw_kinds kinds) {
     if (hw_store_total(store, kinds & (HW_KIND_BIT(HW_DARK) | HW_KIND_BIT(HW_GAS))) == 0) return HW_STAR;
     return hw_store_total(store, HW_KIND_BIT(HW_DARK)) > 0 ? HW_DARK : HW_GAS;
 }
 
-hw_particle_load hw_particle_load_of(const hw_store *store, hw_kinds kinds, hw_load_hints hints) {
+hw_particle_load hw_particle_load_of(hw_store *store, hw_kinds kinds, hw_load_hints hints) {
     hw_kind kind = leading_kind(store, kinds);
     bool whole = (kind != HW_STAR || hw_kinds_have(kinds, HW_STAR)) && is_whole_load(store, kind, hints);
     double count = whole ? effective_count(store, kind) : (double)hw_store_total(store, kinds);

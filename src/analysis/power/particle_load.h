@@ -21,6 +21,6 @@ typedef struct hw_particle_load {
 } hw_particle_load;
 
 /* Collective. The kinds must have some mass. */
-hw_particle_load hw_particle_load_of(const hw_store *store, hw_kinds kinds, hw_load_hints hints);
+hw_particle_load hw_particle_load_of(hw_store *store, hw_kinds kinds, hw_load_hints hints);
 
 #endif

@@ -67,7 +67,8 @@ static hw_status make_mesh(estimator *self, int across, hw_error *error) {
     size_t shells = self->bins * (size_t)hw_workers_count(self->store->workers),
            waves = (size_t)size[0] + (size_t)size[1] + (size_t)size[2];
     HW_TRY(hw_buffer_reserve(&self->work, shells * sizeof(shell) + 2 * waves * sizeof(double), 1, error));
-    self->shells = memset(self->work.data, 0, shells * sizeof(shell));
+    self->shells = self->work.data;
+    hw_parallel_fill(self->store->workers, self->shells, 0, shells * sizeof(shell));
     double *next = (double *)(self->shells + shells);
     for (int axis = 0; axis < 3; next += 2 * size[axis++]) {
         self->k2[axis] = next;
@@ -120,18 +121,25 @@ static void sum_plane(void *context, size_t task, int worker) {
         sum_row(self, own->first[1] + (int)task, z, self->shells + (size_t)worker * self->bins);
 }
 
-/* Sets the row to a shell's sums over every worker and rank, with k in fundamental modes. */
-static void total_shell(const estimator *self, size_t bin, hw_power_bin *row) {
-    shell sum = {0};
-    for (size_t worker = 0; worker < (size_t)hw_workers_count(self->store->workers); worker++) {
-        const shell *part = &self->shells[worker * self->bins + bin];
-        sum.modes += part->modes;
-        hw_exact_sum_merge(&sum.k, &part->k);
-        hw_exact_sum_merge(&sum.power, &part->power);
+/* Adds the other workers' sums to the first's. */
+static void merge_shell(void *context, size_t bin, int worker) {
+    (void)worker;
+    const estimator *self = context;
+    shell *sum = &self->shells[bin];
+    for (size_t other = 1; other < (size_t)hw_workers_count(self->store->workers); other++) {
+        const shell *part = &self->shells[other * self->bins + bin];
+        sum->modes += part->modes;
+        hw_exact_sum_merge(&sum->k, &part->k);
+        hw_exact_sum_merge(&sum->power, &part->power);
     }
-    row->modes = hw_ranks_total(self->store->ranks, sum.modes);
-    row->k = hw_exact_sum_total(&sum.k, self->store->ranks);
-    row->raw_power = hw_exact_sum_total(&sum.power, self->store->ranks);
+}
+
+/* Sets the row to a shell's sums over every rank, with k in fundamental modes. */
+static void total_shell(const estimator *self, size_t bin, hw_power_bin *row) {
+    const shell *sum = &self->shells[bin];
+    row->modes = hw_ranks_total(self->store->ranks, sum->modes);
+    row->k = hw_exact_sum_total(&sum->k, self->store->ranks);
+    row->raw_power = hw_exact_sum_total(&sum->power, self->store->ranks);
 }
 
 static void average_shells(hw_power *power, hw_power_bin *rows, const estimator *self) {
@@ -195,6 +203,7 @@ static hw_status measure(estimator *self, hw_power *power, hw_buffer *bins, hw_l
     hw_real_mesh_forward(&self->grid.mesh);
     hw_parallel_for(store->workers, (size_t)hw_real_mesh_pencils(&self->grid.mesh)->count[1], sum_plane,
                     self);
+    hw_parallel_for(store->workers, self->bins, merge_shell, self);
     average_shells(power, bins->data, self);
     return hw_ranks_status(store->ranks, error);
 }

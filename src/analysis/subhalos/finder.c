@@ -137,8 +137,9 @@ static hw_status find(finding *self, hw_subhalo_finder *finder, hw_store *store,
     HW_TRY(number_subhalos(self, store->ranks, halos->count, error));
     /* The members are listed, so their labels are free to take their subhalos. */
     self->subhalo_of = self->members.halo_of;
-    for (size_t row = 0, end = hw_store_count(self->copies.store, HW_ALL_KINDS); row < end; row++)
-        self->subhalo_of[row] = HW_NOBODY;
+    _Static_assert(HW_NOBODY == -1, "every bit is set");
+    hw_parallel_fill(compute.workers, self->subhalo_of, UINT8_MAX,
+                     hw_store_count(self->copies.store, HW_ALL_KINDS) * sizeof(int32_t));
     HW_TRY(hw_for_groups(compute, (hw_group_tasks){self->count, subhalo_size, measure_subhalo, self}, error));
     HW_TRY(hw_copies_answer(&self->copies, self->subhalo_of, finder->subhalo_of.data, error));
     return share_rows(self, finder, store->ranks, error);

@@ -2,6 +2,7 @@
 
 #include "analysis/fof/linking.h"
 #include "base/maths.h"
+#include "base/sort.h"
 #include "particles/domains/borders.h"
 #include "particles/rows.h"
 
@@ -106,8 +107,8 @@ static hw_status attach(attaching *job, const hw_halos *halos, hw_kinds kinds, h
 }
 
 hw_status hw_halo_labels(hw_store *store, const hw_halos *halos, int32_t *halo_of, hw_error *error) {
-    for (size_t row = 0, end = hw_store_count(store, HW_ALL_KINDS); row < end; row++)
-        halo_of[row] = halos->halo_of[row];
+    hw_parallel_copy(store->workers, halo_of, halos->halo_of,
+                     hw_store_count(store, HW_ALL_KINDS) * sizeof *halo_of);
     /* Sites only mark mass that is there already. */
     hw_kinds unlinked = HW_ALL_KINDS & ~halos->def.bodies & ~HW_KIND_BIT(HW_SITE);
     if (halos->count == 0 || hw_store_total(store, unlinked) == 0) return HW_OK;
@@ -130,31 +131,16 @@ hw_status hw_halo_members_begin(hw_halo_members *members, const hw_store *store,
     return HW_OK;
 }
 
-/* A counting sort by halo. */
 hw_status hw_halo_members_list(hw_halo_members *members, hw_store *store, size_t halo_count,
                                hw_error *error) {
-    size_t particles = hw_store_count(store, HW_ALL_KINDS);
-    memset(members->of, 0, halo_count * sizeof *members->of);
+    hw_labelled rows = {hw_store_count(store, HW_ALL_KINDS), members->halo_of, .label_count = halo_count};
+    HW_TRY(hw_rows_places(store, &rows.values, error));
+    HW_TRY(hw_sort_by_label(store->workers, rows, &members->places, &members->ends, error));
+    const uint32_t *ends = members->ends.data;
     members->total = 0;
-    for (size_t row = 0; row < particles; row++) {
-        if (members->halo_of[row] == HW_NOBODY) continue;
-        members->of[members->halo_of[row]].count++;
-        members->total++;
-    }
-    HW_TRY(hw_buffer_reserve(&members->places, members->total, sizeof(hw_place), error));
-    hw_place *next = members->places.data;
-    for (hw_members *halo = members->of; halo < members->of + halo_count; halo++) {
-        halo->places = next;
-        next += halo->count;
-        halo->count = 0;
-    }
-    const hw_place *places;
-    HW_TRY(hw_rows_places(store, &places, error));
-    for (size_t row = 0; row < particles; row++) {
-        if (members->halo_of[row] == HW_NOBODY) continue;
-        hw_members *halo = &members->of[members->halo_of[row]];
-        halo->places[halo->count++] = places[row];
-    }
+    for (size_t halo = 0; halo < halo_count; members->total = ends[halo++])
+        members->of[halo] = (hw_members){.places = (hw_place *)members->places.data + members->total,
+                                         .count = ends[halo] - members->total};
     return HW_OK;
 }
 
@@ -168,5 +154,6 @@ hw_status hw_halo_members_collect(hw_halo_members *members, hw_store *store, con
 void hw_halo_members_free(hw_halo_members *members) {
     hw_buffer_free(&members->runs);
     hw_buffer_free(&members->places);
+    hw_buffer_free(&members->ends);
     hw_buffer_free(&members->halos);
 }

@@ -11,7 +11,7 @@ typedef struct hw_halo_members {
     hw_members *of;   /* for each halo; the members are in the order of adding */
     int32_t *halo_of; /* for each particle in the order of adding: its halo, or HW_NOBODY */
     size_t total;     /* of all the halos, whose runs lie one after another */
-    hw_buffer runs, places, halos;
+    hw_buffer runs, places, ends, halos;
 } hw_halo_members;
 
 /* Collective. Gives each of this rank's rows its halo, or HW_NOBODY. The halos must be of the store as it

@@ -54,18 +54,21 @@ typedef struct side_by_side {
     hw_group_tasks tasks;
     size_t largest; /* of the groups that get one thread */
     hw_workspace *workspaces;
-    atomic_size_t next;
 } side_by_side;
 
-/* Groups usually come largest first, so taking them in order leaves the threads nearly level at the end. */
-static void run_small_groups(void *context, size_t number, int worker) {
-    (void)worker;
-    side_by_side *job = context;
+/* Groups usually come largest first. The first worker starts on those, and the others join it when they have
+ * done their own, so the threads are nearly level at the end. */
+static void run_small_group(void *context, size_t group, int worker) {
+    const side_by_side *job = context;
     hw_group_tasks tasks = job->tasks;
-    hw_workspace *own = &job->workspaces[number];
-    for (size_t group; own->status == HW_OK && (group = atomic_fetch_add(&job->next, 1)) < tasks.count;)
-        if (tasks.size(tasks.context, group) <= job->largest)
-            own->status = tasks.run(tasks.context, group, own, &own->error);
+    hw_workspace *own = &job->workspaces[worker];
+    if (own->status == HW_OK && tasks.size(tasks.context, group) <= job->largest)
+        own->status = tasks.run(tasks.context, group, own, &own->error);
+}
+
+static void empty_workspace(void *context, size_t number, int worker) {
+    (void)worker;
+    empty(&((const side_by_side *)context)->workspaces[number]);
 }
 
 static hw_status run_side_by_side(const hw_workspace *shared, hw_group_tasks tasks, size_t largest,
@@ -77,11 +80,11 @@ static hw_status run_side_by_side(const hw_workspace *shared, hw_group_tasks tas
         own->isa = shared->isa;
         own->status = hw_workers_create(1, &own->workers, &own->error);
     }
-    hw_parallel_for(shared->workers, team, run_small_groups, &job);
+    hw_parallel_for(shared->workers, tasks.count, run_small_group, &job);
+    hw_parallel_for(shared->workers, team, empty_workspace, &job);
     hw_status status = HW_OK;
     for (hw_workspace *own = job.workspaces; own < job.workspaces + team; own++) {
         if (own->status != HW_OK) status = HW_FAIL(error, own->status, "%s", own->error.message);
-        empty(own);
         hw_workers_destroy(own->workers);
     }
     hw_free(job.workspaces);

@@ -199,7 +199,7 @@ static hw_status close_mail(mail *self, hw_status status) {
 
 static hw_status keep_values(const hw_store *store, const void *from, size_t size, void *to) {
     size_t count = hw_store_count(store, HW_ALL_KINDS);
-    if (to != from && count > 0) memcpy(to, from, count * size);
+    if (to != from && count > 0) hw_parallel_copy(store->workers, to, from, count * size);
     return HW_OK;
 }
 

@@ -156,7 +156,7 @@ hw_status hw_sorted_gather(hw_sorted *sorted, const hw_sorted_def *def, hw_compu
     job.members = scratch;
 
     hw_parallel_for(compute.workers, job.parts, pass_over_part, &job);
-    hw_counts_to_starts(job.counters, job.parts, job.tile_count);
+    hw_parallel_counts_to_starts(compute.workers, job.counters, job.parts, job.tile_count);
     job.moving = true;
     hw_parallel_for(compute.workers, job.parts, pass_over_part, &job);
     hw_parallel_for_some(compute.workers, (int)job.parts, hw_divide_up(job.tile_count, TILES_PER_TASK),

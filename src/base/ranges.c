@@ -1,0 +1,51 @@
+/* Passes over arrays, on the parallel-for. */
+#include <string.h>
+
+#include "base/maths.h"
+#include "base/workers.h"
+
+enum { RANGE = 4096, BYTES_PER_ITEM = 16 };
+
+typedef struct ranges {
+    size_t count;
+    hw_range_task *task;
+    void *context;
+} ranges;
+
+static void visit_range(void *context, size_t range, int worker) {
+    (void)worker;
+    const ranges *job = context;
+    job->task(job->context, range * RANGE, HW_MIN(job->count, (range + 1) * RANGE));
+}
+
+void hw_parallel_ranges(hw_workers *workers, size_t count, hw_range_task *task, void *context) {
+    hw_parallel_for(workers, hw_divide_up(count, RANGE), visit_range, &(ranges){count, task, context});
+}
+
+typedef struct writing {
+    char *to;
+    const char *from; /* NULL: write the byte */
+    int byte;
+    size_t bytes;
+} writing;
+
+static void write_range(void *context, size_t first, size_t end) {
+    const writing *job = context;
+    size_t start = first * BYTES_PER_ITEM, bytes = HW_MIN(end * BYTES_PER_ITEM, job->bytes) - start;
+    if (job->from)
+        memcpy(job->to + start, job->from + start, bytes);
+    else
+        memset(job->to + start, job->byte, bytes);
+}
+
+static void write_all(hw_workers *workers, writing job) {
+    hw_parallel_ranges(workers, hw_divide_up(job.bytes, BYTES_PER_ITEM), write_range, &job);
+}
+
+void hw_parallel_fill(hw_workers *workers, void *memory, int byte, size_t bytes) {
+    write_all(workers, (writing){memory, NULL, byte, bytes});
+}
+
+void hw_parallel_copy(hw_workers *workers, void *to, const void *from, size_t bytes) {
+    write_all(workers, (writing){to, from, 0, bytes});
+}
