@@ -26,6 +26,8 @@ typedef struct chunk_state {
     int due;        /* the earliest among them */
 } chunk_state;
 
+typedef enum stage { DRIFT_AND_KICK, DRIFT_AND_COUNT, KICK } stage;
+
 typedef struct block_steps {
     hw_substeps *substeps;
     hw_particle_set particles;
@@ -35,7 +37,10 @@ typedef struct block_steps {
     double *kick_to;  /* from the start to each half tick */
     double *drift_to; /* from the start to each tick */
     chunk_state *chunks;
+    size_t chunk_count;
     uint32_t *due_chunks;
+    size_t due_count, active_count; /* of those, and of the bodies in them */
+    stage stage;
     active_body *active; /* HW_CHUNK places for each chunk */
     _Atomic float wells_omega2;
 } block_steps;
@@ -87,43 +92,55 @@ static void choose_active(void *context, hw_chunk chunk, int worker) {
     job->chunks[chunk.number] = (chunk_state){count, count ? 0 : INT32_MAX};
 }
 
-/* Ends these bodies' sub-steps and starts their next. They are copied side by side, so that vectors can work
- * on them. */
-static void step_batch(const block_steps *job, hw_chunk chunk, active_body *active, const uint16_t *batch,
-                       size_t count) {
-    hw_phase_arrays all = hw_chunk_phase(chunk);
-    float per_speed2 = omega2_per_speed2(job->substeps);
-    uint32_t position[2][BATCH] = {{0}};
-    float displacement[2][BATCH] = {{0}}, acceleration[2][BATCH], omega2[BATCH];
-    for (size_t i = 0; i < count; i++) {
-        active_body one = active[batch[i]];
+/* Some of a chunk's bodies that are due. They are copied side by side, so that vectors can work on them. */
+typedef struct batch {
+    size_t count;
+    active_body *bodies[BATCH];
+    uint32_t position[2][BATCH];
+} batch;
+
+static void copy_positions(batch *due, const hw_phase_arrays *all) {
+    for (int axis = 0; axis < 2; axis++) {
+        for (size_t i = 0; i < due->count; i++)
+            due->position[axis][i] = all->position[axis][due->bodies[i]->offset];
+        for (size_t i = due->count; i % HW_MOST_LANES; i++) due->position[axis][i] = due->position[axis][0];
+    }
+}
+
+static void drift_batch(const block_steps *job, const hw_phase_arrays *all, batch *due) {
+    float displacement[2][BATCH];
+    for (size_t i = 0; i < hw_round_up(due->count, HW_MOST_LANES); i++) {
+        active_body one = *due->bodies[i < due->count ? i : 0];
         float drift = (float)(job->drift_to[job->now] - job->drift_to[job->now - one.length]);
-        for (int axis = 0; axis < 2; axis++) {
-            position[axis][i] = all.position[axis][one.offset];
-            displacement[axis][i] = all.velocity[axis][one.offset] * drift;
-        }
+        for (int axis = 0; axis < 2; axis++) displacement[axis][i] = all->velocity[axis][one.offset] * drift;
     }
     hw_phase_drift(job->substeps->store,
                    (hw_phase_arrays){.dimensions = 2,
-                                     .position = {position[0], position[1]},
+                                     .position = {due->position[0], due->position[1]},
                                      .velocity = {displacement[0], displacement[1]},
-                                     .count = count},
+                                     .count = due->count},
                    1, INFINITY);
+    for (size_t i = 0; i < due->count; i++)
+        for (int axis = 0; axis < 2; axis++)
+            all->position[axis][due->bodies[i]->offset] = due->position[axis][i];
+}
+
+/* Ends these bodies' sub-steps and starts their next. */
+static void kick_batch(const block_steps *job, const hw_phase_arrays *all, hw_kind kind, const batch *due) {
+    float per_speed2 = omega2_per_speed2(job->substeps), acceleration[2][BATCH], omega2[BATCH];
     hw_classic_short_range(
-        job->substeps->solver, chunk.kind,
-        (hw_targets){position[0], position[1], {acceleration[0], acceleration[1]}, omega2, count});
-    for (size_t i = 0; i < count; i++) {
-        active_body *one = &active[batch[i]];
-        float vx = all.velocity[0][one->offset], vy = all.velocity[1][one->offset];
-        int length = choose_length(job, fmaxf(omega2[i], per_speed2 * (vx * vx + vy * vy)));
-        bool is_kinematic = all.flags && all.flags[one->offset & all.flags_mask] & HW_KINEMATIC_FLAG;
-        float kick = is_kinematic ? 0 : (float)kick_between(job, one->length, length);
-        for (int axis = 0; axis < 2; axis++) {
-            all.position[axis][one->offset] = position[axis][i];
-            all.velocity[axis][one->offset] += acceleration[axis][i] * kick;
-        }
-        one->length = (uint16_t)length;
-        one->due = (uint16_t)(job->now + length);
+        job->substeps->solver, kind,
+        (hw_targets){
+            due->position[0], due->position[1], {acceleration[0], acceleration[1]}, omega2, due->count});
+    for (size_t i = 0; i < due->count; i++) {
+        active_body one = *due->bodies[i];
+        float vx = all->velocity[0][one.offset], vy = all->velocity[1][one.offset];
+        int length = choose_length(job, HW_MAX(omega2[i], per_speed2 * (vx * vx + vy * vy)));
+        bool is_kinematic = all->flags && all->flags[one.offset & all->flags_mask] & HW_KINEMATIC_FLAG;
+        float kick = is_kinematic ? 0 : (float)kick_between(job, one.length, length);
+        all->velocity[0][one.offset] = vx + acceleration[0][i] * kick;
+        all->velocity[1][one.offset] = vy + acceleration[1][i] * kick;
+        *due->bodies[i] = (active_body){one.offset, (uint16_t)(job->now + length), (uint16_t)length};
     }
 }
 
@@ -131,46 +148,77 @@ static void step_chunk(void *context, size_t task, int worker) {
     (void)worker;
     const block_steps *job = context;
     hw_chunk chunk = hw_store_chunk(job->substeps->store, HW_BODIES, job->due_chunks[task]);
+    const hw_phase_arrays all = hw_chunk_phase(chunk);
     chunk_state *state = &job->chunks[chunk.number];
     active_body *active = job->active + chunk.number * HW_CHUNK;
-    uint16_t batch[BATCH] = {0};
-    size_t count = 0;
-    for (size_t i = 0; i < state->count; i++) {
-        batch[count] = (uint16_t)i;
-        count += active[i].due == job->now;
-        if (count == BATCH || (count > 0 && i + 1 == state->count)) {
-            step_batch(job, chunk, active, batch, count);
-            count = 0;
+    batch due;
+    for (size_t next = 0; next < state->count;) {
+        size_t count = 0;
+        for (; next < state->count && count < BATCH; next++) {
+            due.bodies[count] = &active[next];
+            count += active[next].due == job->now;
         }
+        if (count == 0) break;
+        due.count = count;
+        copy_positions(&due, &all);
+        if (job->stage != KICK) drift_batch(job, &all, &due);
+        if (job->stage == DRIFT_AND_COUNT)
+            hw_classic_count_targets(job->substeps->solver, chunk.kind,
+                                     (hw_targets){due.position[0], due.position[1], .count = count});
+        else
+            kick_batch(job, &all, chunk.kind, &due);
     }
-    int due = INT32_MAX;
-    for (size_t i = 0; i < state->count; i++) due = HW_MIN(due, active[i].due);
-    state->due = due;
+    if (job->stage == DRIFT_AND_COUNT) return;
+    int earliest = INT32_MAX;
+    for (size_t i = 0; i < state->count; i++) earliest = HW_MIN(earliest, active[i].due);
+    state->due = earliest;
 }
 
-/* Returns the next tick at which a body is due. */
-static int step_bodies(block_steps *job, size_t chunk_count) {
-    size_t due_count = 0, active_count = 0;
-    for (size_t chunk = 0; chunk < chunk_count; chunk++) {
+static void find_due_chunks(block_steps *job) {
+    job->due_count = job->active_count = 0;
+    for (size_t chunk = 0; chunk < job->chunk_count; chunk++) {
         if (job->chunks[chunk].due != job->now) continue;
-        job->due_chunks[due_count++] = (uint32_t)chunk;
-        active_count += job->chunks[chunk].count;
+        job->due_chunks[job->due_count++] = (uint32_t)chunk;
+        job->active_count += job->chunks[chunk].count;
     }
+}
+
+static void step_bodies(block_steps *job, stage part) {
     hw_workers *workers = job->substeps->store->workers;
-    hw_parallel_for_some(workers, active_count < BATCH ? 1 : hw_workers_count(workers), due_count, step_chunk,
-                         job);
-    int next = INT32_MAX;
-    for (size_t chunk = 0; chunk < chunk_count; chunk++) next = HW_MIN(next, job->chunks[chunk].due);
-    return next;
+    job->stage = part;
+    hw_parallel_for_some(workers, job->active_count < BATCH ? 1 : hw_workers_count(workers), job->due_count,
+                         step_chunk, job);
+}
+
+static hw_targets targets_of(const block_steps *job, hw_chunk chunk) {
+    return hw_targets_at(&job->particles, (hw_slots){chunk.kind, chunk.first, chunk.count, chunk.number});
+}
+
+static void count_wells(void *context, hw_chunk chunk, int worker) {
+    (void)worker;
+    const block_steps *job = context;
+    if (!hw_table_all_pinned(chunk.table))
+        hw_classic_count_targets(job->substeps->solver, chunk.kind, targets_of(job, chunk));
+}
+
+/* The solver must know where all the targets are before it can interpolate among crowds. Returns whether the
+ * bodies have been drifted for that. The first tick has the crowds of the forces that the span starts with.
+ */
+static bool find_crowds(block_steps *job, bool with_wells) {
+    hw_substeps *substeps = job->substeps;
+    size_t most_targets = job->active_count + (with_wells ? hw_store_count(substeps->store, HW_PULLING) : 0);
+    if (job->now == 0 || !hw_classic_begin_crowds(substeps->solver, most_targets)) return false;
+    step_bodies(job, DRIFT_AND_COUNT);
+    if (with_wells) hw_store_for_chunks(substeps->store, HW_PULLING, 0, count_wells, job);
+    hw_classic_build_crowds(substeps->solver);
+    return true;
 }
 
 static void accelerate_wells(void *context, hw_chunk chunk, int worker) {
     (void)worker;
     block_steps *job = context;
     if (hw_table_all_pinned(chunk.table)) return;
-    hw_classic_short_range(
-        job->substeps->solver, chunk.kind,
-        hw_targets_at(&job->particles, (hw_slots){chunk.kind, chunk.first, chunk.count, chunk.number}));
+    hw_classic_short_range(job->substeps->solver, chunk.kind, targets_of(job, chunk));
     hw_raise_to(&job->wells_omega2, finish_omega2(job->substeps, chunk));
 }
 
@@ -192,8 +240,8 @@ static hw_status reserve(hw_substeps *self, int ticks, hw_error *error) {
         &scratch, error);
 }
 
-static hw_status lay_out(block_steps *job, hw_span span, size_t chunk_count, hw_error *error) {
-    size_t ticks = (size_t)job->ticks;
+static hw_status lay_out(block_steps *job, hw_span span, hw_error *error) {
+    size_t ticks = (size_t)job->ticks, chunk_count = job->chunk_count;
     HW_TRY(reserve(job->substeps, job->ticks, error));
     job->kick_to = job->substeps->store->scratch.buffer.data;
     job->drift_to = job->kick_to + 2 * ticks + 1;
@@ -211,19 +259,22 @@ static hw_status run(hw_substeps *self, hw_span span, int ticks, float omega2_li
     block_steps job = {.substeps = self,
                        .particles = hw_store_arrays(self->store, HW_ALL_KINDS),
                        .ticks = ticks,
-                       .omega2_limit = omega2_limit};
-    size_t chunk_count = hw_store_chunk_count(self->store, HW_BODIES);
-    HW_TRY(lay_out(&job, span, chunk_count, error));
+                       .omega2_limit = omega2_limit,
+                       .chunk_count = hw_store_chunk_count(self->store, HW_BODIES)};
+    HW_TRY(lay_out(&job, span, error));
     hw_store_for_chunks(self->store, HW_BODIES, 0, choose_active, &job);
     int wells_length = 0, wells_due = 0;
     for (;;) {
+        find_due_chunks(&job);
+        bool drifted = find_crowds(&job, job.now == wells_due);
         if (job.now == wells_due) {
             wells_length = step_wells(&job, wells_length);
             wells_due += wells_length;
         }
-        int bodies_due = step_bodies(&job, chunk_count);
+        step_bodies(&job, drifted ? KICK : DRIFT_AND_KICK);
         if (job.now == ticks) return HW_OK;
-        int next = HW_MIN(wells_due, bodies_due);
+        int next = wells_due;
+        for (size_t chunk = 0; chunk < job.chunk_count; chunk++) next = HW_MIN(next, job.chunks[chunk].due);
         /* Back to the start of their sub-step first, which is exact, so that bodies' ticks add no rounding.
          */
         double step_start = job.drift_to[wells_due - wells_length];

@@ -22,7 +22,7 @@ typedef struct hw_force_request {
     const hw_particle_set *targets; /* NULL: the sources themselves */
     hw_detail detail;
     bool collisionless; /* the particles sample smooth matter; see hw_solver_is_smooth */
-    bool skip_pinned;   /* results for pinned targets are not needed */
+    bool skip_pinned;   /* it is for a step, which needs no results for pinned targets */
     /* If it is set, this is called on each chunk of targets once its results are in, while they are in cache.
      */
     hw_slots_task *then;
@@ -43,6 +43,7 @@ typedef struct hw_solver_info {
     double long_range_omega2; /* of the quickest orbit in the long-range force */
     float max_omega2;         /* of the targets that can move; 0 if the solver leaves that to the caller */
     double potential_energy;
+    bool steps_interpolate; /* so a step must not use the results of a request that was not for one */
 } hw_solver_info;
 
 typedef struct hw_solver hw_solver;

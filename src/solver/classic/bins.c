@@ -62,6 +62,9 @@ hw_status hw_bins_build(hw_bins *bins, const hw_space *space, const int size[2],
      */
     uint32_t *next = (uint32_t *)memset(bins->starts.data, 0, (cells + 1) * sizeof *next) + 1;
     visit_covered_cells(bins, space, cover, sources, count, next, NULL);
+    uint32_t longest = 0;
+    for (size_t cell = 0; cell < cells; cell++) longest = HW_MAX(longest, next[cell]);
+    bins->longest = longest;
     hw_counts_to_starts(next, 1, cells);
     visit_covered_cells(bins, space, cover, sources, count, next, bins->items.data);
     return HW_OK;

@@ -23,6 +23,7 @@ typedef struct hw_bins {
     int size[2];
     hw_buffer starts; /* cell c lists items[starts[c] .. starts[c + 1] - 1] */
     hw_buffer items;  /* places among the sources, rising within a list */
+    size_t longest;   /* of the lists */
 } hw_bins;
 
 hw_status hw_bins_build(hw_bins *bins, const hw_space *space, const int size[2], hw_bin_span cover,

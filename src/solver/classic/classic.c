@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "mesh/cic/deposit.h"
-#include "solver/classic/direct_kernels.h"
+#include "solver/classic/crowds.h"
 #include "solver/classic/fade.h"
 
 /* Up to this many pulling wells feel each other directly at any distance. */
@@ -16,6 +16,7 @@ typedef struct classic {
     hw_solver base;
     hw_blocks blocks;
     hw_wells wells;
+    hw_crowds crowds;
     hw_poisson poisson;
     hw_deposit deposit;
     bool deposited; /* the caller has handed the matter over, since the grids were solved */
@@ -32,6 +33,7 @@ typedef struct classic {
 static void destroy(hw_solver *solver) {
     classic *self = (classic *)solver;
     hw_wells_free(&self->wells);
+    hw_crowds_free(&self->crowds);
     hw_poisson_free(&self->poisson);
     hw_deposit_free(&self->deposit);
     hw_buffer_free(&self->mass);
@@ -106,6 +108,62 @@ hw_status hw_classic_update_wells(hw_solver *solver, const hw_particle_set *sour
                              : HW_OK;
 }
 
+static bool feels_every_well(const classic *self, hw_kind kind) {
+    return hw_kinds_have(HW_PULLING, kind) && uses_wells_grid(self);
+}
+
+static hw_direct_sum unfaded_sum(const classic *self) {
+    const double *step = self->base.space->step;
+    return (hw_direct_sum){self->wells.sources.data, self->wells.count,
+                           .step = {(float)step[0], (float)step[1]}};
+}
+
+static hw_direct_sum faded_sum(const classic *self) {
+    hw_direct_sum sum = unfaded_sum(self);
+    sum.bins = &self->wells.lists;
+    sum.fade = (float)(1.0 / HW_FADE_BLOCKS / self->blocks.width);
+    return sum;
+}
+
+bool hw_classic_begin_crowds(hw_solver *solver, size_t most_targets) {
+    classic *self = (classic *)solver;
+    return hw_crowds_begin(&self->crowds, faded_sum(self), self->wells.count ? most_targets : 0);
+}
+
+void hw_classic_count_targets(hw_solver *solver, hw_kind kind, hw_targets targets) {
+    classic *self = (classic *)solver;
+    if (!feels_every_well(self, kind))
+        hw_crowds_count(&self->crowds, &self->wells.lists, targets.x, targets.y, targets.count);
+}
+
+void hw_classic_build_crowds(hw_solver *solver) {
+    classic *self = (classic *)solver;
+    hw_crowds_build(&self->crowds, faded_sum(self), solver->compute);
+}
+
+typedef struct count_job {
+    hw_solver *solver;
+    const hw_particle_set *particles;
+} count_job;
+
+static void count_chunk(void *context, hw_slots slots, int worker) {
+    (void)worker;
+    const count_job *job = context;
+    if (!hw_arrays_all_pinned(&job->particles->of[slots.kind]))
+        hw_classic_count_targets(job->solver, slots.kind, hw_targets_at(job->particles, slots));
+}
+
+static void find_crowds(classic *self, const hw_particle_set *sources) {
+    hw_solver *solver = &self->base;
+    hw_kinds kinds = solver->info.short_range_kinds;
+    if (hw_classic_begin_crowds(solver, hw_set_count(sources, kinds))) {
+        hw_for_chunks(solver->compute.workers, 0, hw_set_counts(sources, kinds), count_chunk,
+                      &(count_job){solver, sources});
+        hw_classic_build_crowds(solver);
+    }
+    solver->info.steps_interpolate = self->crowds.has_trees;
+}
+
 /* The wells' share of the bodies' grid is the mean of two interlaced grids. On one grid a well's field would
  * pulse as it crosses the nodes, and shake its stars loose. The mesh holds the other matter to begin with. */
 static hw_status solve_with_wells(classic *self, hw_error *error) {
@@ -129,6 +187,7 @@ static hw_status solve_grids(classic *self, const hw_particle_set *sources, hw_e
     hw_deposit_end(&self->deposit, self->mass.data, 1);
     self->deposited = false;
     HW_TRY(hw_classic_update_wells(&self->base, sources, error));
+    find_crowds(self, sources);
     if (uses_wells_grid(self))
         HW_TRY(hw_grid_solve(&self->wells_grid, &self->poisson, self->mass.data, error));
     HW_TRY(self->wells.count > 0 ? solve_with_wells(self, error)
@@ -139,27 +198,21 @@ static hw_status solve_grids(classic *self, const hw_particle_set *sources, hw_e
     return HW_OK;
 }
 
-static bool feels_every_well(const classic *self, hw_kind kind) {
-    return hw_kinds_have(HW_PULLING, kind) && uses_wells_grid(self);
-}
-
-static void add_short_range(const classic *self, hw_kind kind, hw_targets targets) {
+static void add_short_range(const classic *self, hw_kind kind, hw_targets targets, bool for_step) {
+    hw_isa isa = self->base.compute.isa;
     if (!hw_kinds_have(self->base.info.short_range_kinds, kind)) return;
-    const double *step = self->base.space->step;
-    hw_direct_sum sum = {.sources = self->wells.sources.data,
-                         .count = self->wells.count,
-                         .step = {(float)step[0], (float)step[1]}};
-    if (!feels_every_well(self, kind)) {
-        sum.bins = &self->wells.lists;
-        sum.fade = (float)(1.0 / HW_FADE_BLOCKS / self->blocks.width);
-    }
-    hw_direct_kernels_for(self->base.compute.isa)->add(sum, targets);
+    if (feels_every_well(self, kind))
+        hw_direct_kernels_for(isa)->add(unfaded_sum(self), targets);
+    else if (for_step)
+        hw_crowds_add(&self->crowds, faded_sum(self), isa, targets);
+    else
+        hw_direct_kernels_for(isa)->add(faded_sum(self), targets);
 }
 
 void hw_classic_short_range(const hw_solver *solver, hw_kind kind, hw_targets targets) {
     for (int axis = 0; axis < 2; axis++)
         memset(targets.acceleration[axis], 0, hw_round_up(targets.count, HW_MOST_LANES) * sizeof(float));
-    add_short_range((const classic *)solver, kind, targets);
+    add_short_range((const classic *)solver, kind, targets, true);
 }
 
 hw_targets hw_targets_at(const hw_particle_set *set, hw_slots slots) {
@@ -186,7 +239,7 @@ static void accelerate_chunk(void *context, hw_slots slots, int worker) {
     if (request->detail == HW_FORCES_ONLY) targets.omega2 = NULL;
     hw_grid_interpolate(feels_every_well(self, slots.kind) ? &self->wells_grid : &self->bodies_grid,
                         self->base.compute.isa, targets);
-    add_short_range(self, slots.kind, targets);
+    add_short_range(self, slots.kind, targets, request->skip_pinned);
     if (request->then) request->then(request->context, slots, worker);
 }
 

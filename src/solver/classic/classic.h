@@ -22,6 +22,12 @@ hw_wells *hw_classic_wells(hw_solver *solver);
 hw_status hw_classic_update_wells(hw_solver *solver, const hw_particle_set *sources, hw_error *error);
 void hw_classic_short_range(const hw_solver *solver, hw_kind kind, hw_targets targets);
 
+/* Between those two, so that the pull among crowds is interpolated; see crowds.h. If the first of these
+ * returns true, count every batch of targets, on any threads, and then build. */
+bool hw_classic_begin_crowds(hw_solver *solver, size_t most_targets);
+void hw_classic_count_targets(hw_solver *solver, hw_kind kind, hw_targets targets);
+void hw_classic_build_crowds(hw_solver *solver);
+
 /* One chunk of a set, as such a batch. */
 hw_targets hw_targets_at(const hw_particle_set *set, hw_slots slots);
 

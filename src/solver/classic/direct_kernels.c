@@ -1,75 +1,26 @@
 #include "solver/classic/direct_kernels.h"
 
-#include "base/simd/gather.h"
-#include "base/simd/runs.h"
-
-/* Keeps an unsoftened near miss finite. */
-static const float MAX_OMEGA2 = 1e30F;
-
-typedef struct target_lanes {
-    vuint x, y;
-    vfloat ax, ay, omega2;
-} target_lanes;
-
-/* A well beyond the fade adds exactly 0, so what else a list holds changes no bit. */
-HW_INLINE void add_well(target_lanes *target, const hw_direct_sum *sum, vquad source, vint active) {
-    vfloat dx = v_separation((vuint)source.field[0], target->x, sum->step[0]);
-    vfloat dy = v_separation((vuint)source.field[1], target->y, sum->step[1]);
-    vfloat distance2 = dx * dx + dy * dy;
-    vfloat distance = v_sqrt(distance2);
-    vfloat near = v_max(1 - distance * sum->fade, v_all(0));
-    vfloat omega2 = near * source.field[2] / ((distance2 + source.field[3]) * distance);
-    omega2 = v_keep(active, v_keep_where_positive(distance2, v_min(omega2, v_all(MAX_OMEGA2))));
-    target->ax += omega2 * dx;
-    target->ay += omega2 * dy;
-    target->omega2 += omega2;
-}
+#include "solver/classic/direct_lanes.h"
 
 /* The lists for a run of targets. They are looked up ahead, so that no branch has to wait for them. */
 enum { RUN = 512 };
 typedef struct looked_up {
     HW_ALIGNED uint32_t cell[RUN];
     int32_t first[RUN], end[RUN];
-    int32_t longest[RUN / HW_LANES]; /* for each vector; negative if all its lanes have one list */
+    int32_t longest[RUN / HW_LANES]; /* for each vector, as longest_list gives it */
 } looked_up;
 
 HW_INLINE void look_up(looked_up *lists, const hw_bins *bins, const uint32_t *x, const uint32_t *y,
                        size_t count) {
-    const int columns = bins->size[0], rows = bins->size[1];
-    for (size_t i = 0; i < count; i += HW_LANES) {
-        vfloat across;
-        v_store_bits(lists->cell + i, (vuint)(v_cell_of(v_load_bits(y + i), rows, &across) * columns +
-                                              v_cell_of(v_load_bits(x + i), columns, &across)));
-    }
+    const hw_bins own = *bins;
+    for (size_t i = 0; i < count; i += HW_LANES)
+        v_store_bits(lists->cell + i, list_cell_of(&own, v_load_bits(x + i), v_load_bits(y + i)));
     for (size_t i = 0; i < count; i += HW_LANES) {
         vquad bounds = v_gather_quads(bins->starts.data, sizeof(int32_t), lists->cell + i);
         v_store(lists->first + i, bounds.field[0]);
         v_store(lists->end + i, bounds.field[1]);
-        int32_t longest = (int32_t)v_greatest(v_float((vint)bounds.field[1] - (vint)bounds.field[0]));
-        lists->longest[i / HW_LANES] = longest * (1 - 2 * v_alike((vint)v_load(lists->cell + i)));
+        lists->longest[i / HW_LANES] = longest_list((vint)bounds.field[0], (vint)bounds.field[1]);
     }
-}
-
-HW_INLINE void add_listed_wells(target_lanes *target, const hw_direct_sum *sum, const looked_up *lists,
-                                size_t i) {
-    const uint32_t *items = sum->bins->items.data;
-    const int32_t longest = lists->longest[i / HW_LANES];
-    for (int32_t turn = 0; turn < -longest; turn++)
-        add_well(target, sum, v_all_quads(&sum->sources[items[lists->first[i] + turn]]), v_all_ints(-1));
-    for (int32_t turn = 0; turn < longest; turn++) {
-        vint at = (vint)v_load(lists->first + i) + turn, active = at < (vint)v_load(lists->end + i);
-        add_well(target, sum, v_gather_listed(sum->sources, items, at & active), active);
-    }
-}
-
-HW_INLINE target_lanes target_at(const hw_targets *targets, size_t i) {
-    return (target_lanes){.x = v_load_bits(targets->x + i), .y = v_load_bits(targets->y + i)};
-}
-
-HW_INLINE void store_results(const hw_targets *targets, size_t i, target_lanes target) {
-    v_store(targets->acceleration[0] + i, v_load(targets->acceleration[0] + i) + target.ax);
-    v_store(targets->acceleration[1] + i, v_load(targets->acceleration[1] + i) + target.ay);
-    if (targets->omega2) v_store(targets->omega2 + i, target.omega2);
 }
 
 /* Each lane by its own block's list. */
@@ -80,7 +31,8 @@ HW_INLINE void add_by_lists(const hw_direct_sum *sum, const hw_targets *targets,
             look_up(&lists, sum->bins, targets->x + first + i, targets->y + first + i,
                     HW_MIN(count - i, RUN));
         target_lanes target = target_at(targets, first + i);
-        add_listed_wells(&target, sum, &lists, i % RUN);
+        add_listed_wells(&target, sum, sum->bins->items.data, (vint)v_load(lists.first + i % RUN),
+                         (vint)v_load(lists.end + i % RUN), lists.longest[i % RUN / HW_LANES]);
         store_results(targets, first + i, target);
     }
 }
@@ -101,12 +53,6 @@ HW_INLINE void add_to_all(const hw_direct_sum *sum, const hw_targets *targets, s
         for (size_t k = 0; k < at_once; k++) store_results(targets, i + k * HW_LANES, each[k]);
     }
 }
-
-/* A rectangle round some targets, a little larger than rounding could make it. */
-typedef struct rectangle {
-    uint32_t centre[2];
-    float half[2]; /* as a length */
-} rectangle;
 
 /* The least and greatest offsets of some targets from the batch's first, on each axis. */
 typedef struct extent {
@@ -129,9 +75,10 @@ HW_INLINE extent extent_of(const hw_targets *targets, size_t first, size_t count
     return found;
 }
 
-HW_INLINE rectangle rectangle_of(const hw_direct_sum *sum, const hw_targets *targets, extent within) {
+/* It is a little larger than rounding could make it. */
+HW_INLINE hw_rectangle rectangle_of(const hw_direct_sum *sum, const hw_targets *targets, extent within) {
     const uint32_t origin[2] = {targets->x[0], targets->y[0]};
-    rectangle around;
+    hw_rectangle around;
     for (int axis = 0; axis < 2; axis++) {
         uint32_t half = ((uint32_t)within.high[axis] - (uint32_t)within.low[axis]) / 2;
         around.centre[axis] = origin[axis] + (uint32_t)within.low[axis] + half;
@@ -147,19 +94,13 @@ typedef struct nearby {
     size_t count;
 } nearby;
 
-HW_INLINE vchoice choose_reaching(const hw_direct_sum *sum, rectangle around, vuint x, vuint y,
+HW_INLINE vchoice choose_reaching(const hw_direct_sum *sum, hw_rectangle around, vuint x, vuint y,
                                   size_t count) {
-    vfloat gap_x = v_max(v_abs(v_separation(x, (vuint)v_all_ints((int32_t)around.centre[0]), sum->step[0])) -
-                             around.half[0],
-                         v_all(0)),
-           gap_y = v_max(v_abs(v_separation(y, (vuint)v_all_ints((int32_t)around.centre[1]), sum->step[1])) -
-                             around.half[1],
-                         v_all(0));
-    return v_choose_below((gap_x * gap_x + gap_y * gap_y) * (sum->fade * sum->fade), v_all(1.001F), count);
+    return v_choose_below(gap2_to(sum, around, x, y) * (sum->fade * sum->fade), v_all(1.001F), count);
 }
 
 /* False if there are too many. */
-HW_INLINE bool find_nearby(nearby *found, const hw_direct_sum *sum, rectangle around) {
+HW_INLINE bool find_nearby(nearby *found, const hw_direct_sum *sum, hw_rectangle around) {
     size_t count = 0;
     for (size_t i = 0; i < sum->count && count < MOST_NEARBY; i += HW_LANES) {
         vquad wells = v_load_records(sum->sources + i, sizeof *sum->sources);
@@ -183,7 +124,7 @@ static const float WIDEST_GROUP = 2; /* half its width and height together, in t
 HW_INLINE void add_by_groups(const hw_direct_sum *sum, const hw_targets *targets, size_t count,
                              const extent *groups, const nearby *wells) {
     for (size_t first = 0; first < count; first += GROUP_SIZE) {
-        rectangle around = rectangle_of(sum, targets, groups[first / GROUP_SIZE]);
+        hw_rectangle around = rectangle_of(sum, targets, groups[first / GROUP_SIZE]);
         uint32_t numbers[MOST_NEARBY + HW_LANES];
         size_t reaching = 0,
                most = (around.half[0] + around.half[1]) * sum->fade < WIDEST_GROUP ? MOST_NEARBY : FEW_WELLS;

@@ -13,6 +13,11 @@ typedef struct hw_direct_sum {
     float fade;
 } hw_direct_sum;
 
+typedef struct hw_rectangle {
+    uint32_t centre[2];
+    float half[2]; /* of its width and height, as lengths */
+} hw_rectangle;
+
 typedef struct hw_direct_kernels {
     /* Adds to the targets' accelerations, and sets their omega2. None may be -0, or its bits would depend on
      * whether a sum of 0 is added or skipped. */
