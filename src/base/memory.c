@@ -8,6 +8,10 @@
 #include "halowell/hooks.h"
 
 enum { CACHE_LINE = 64, SMALLEST_BUFFER = 4096, CHEAP_SPARE = 1 << 16 };
+
+/* Fresh pages cost time, which only a large saving of memory repays. */
+enum { SMALLEST_DISCARDED = 12 << 20 };
+
 static const double GIGABYTE = 1e9;
 
 static hw_allocator host; /* all zero: the system's */
@@ -79,4 +83,10 @@ hw_status hw_buffer_grow(hw_buffer *buffer, uint64_t count, size_t kept, size_t 
 void hw_buffer_free(hw_buffer *buffer) {
     hw_free(buffer->data);
     *buffer = (hw_buffer){0};
+}
+
+void hw_buffer_discard(const hw_buffer *buffer) {
+    /* A debug build overwrites a buffer of any size, so that a test fails if anything relies on it. */
+    if (HW_DEBUG && buffer->data) memset(buffer->data, 0xA5, buffer->bytes);
+    if (buffer->bytes >= SMALLEST_DISCARDED && !host.allocate) hw_system_discard(buffer->data);
 }

@@ -25,6 +25,10 @@ static inline hw_status hw_buffer_reserve(hw_buffer *buffer, uint64_t count, siz
 
 void hw_buffer_free(hw_buffer *buffer);
 
+/* Says that what a buffer holds is no longer needed. A large one then takes no memory until it is next
+ * written to, and keeps its address and its room. */
+void hw_buffer_discard(const hw_buffer *buffer);
+
 /* For one object, on a cache line. NULL if there is no memory. */
 void *hw_allocate_zeroed(size_t bytes);
 void hw_free(void *block);

@@ -26,6 +26,12 @@ static inline hw_status hw_scratch_borrow(hw_scratch *scratch, uint64_t bytes, v
     return HW_OK;
 }
 
+/* Ends the loan. */
+static inline void hw_scratch_discard(hw_scratch *scratch) {
+    scratch->loans++;
+    hw_buffer_discard(&scratch->buffer);
+}
+
 /* What a computation runs on. It owns none of these. */
 typedef struct hw_compute {
     hw_workers *workers;

@@ -4,6 +4,7 @@
 #include "particles/positions/bulk.h"
 
 static const uint32_t HALF_SIDE = 1U << 31;
+enum { SAMPLE = 251 };
 
 typedef struct range {
     uint32_t low, high;
@@ -14,10 +15,13 @@ static range range_of(const hw_store *store, hw_kinds kinds, int axis, uint32_t 
     HW_FOR_KINDS(kind, kinds) {
         const hw_table *table = &store->tables[kind];
         const uint32_t *at = HW_AT(uint32_t, table, HW_X + axis, 0);
-        /* Once it is half the side there is nothing more to learn. */
-        for (size_t i = 0; i < table->count && (found.high < found.low || found.high - found.low < HALF_SIDE);
-             i++)
-            found = (range){HW_MIN(found.low, at[i] - origin), HW_MAX(found.high, at[i] - origin)};
+        /* Once it is half the side there is nothing more to learn, and a sample usually shows that. */
+        const size_t strides[] = {1 + table->count / SAMPLE, 1};
+        for (size_t pass = 0; pass < HW_COUNT_OF(strides); pass++)
+            for (size_t i = 0;
+                 i < table->count && (found.high < found.low || found.high - found.low < HALF_SIDE);
+                 i += strides[pass])
+                found = (range){HW_MIN(found.low, at[i] - origin), HW_MAX(found.high, at[i] - origin)};
     }
     uint64_t extremes[2] = {~found.low, found.high};
     hw_ranks_reduce(store->ranks, extremes, 2, HW_MAXIMUM);

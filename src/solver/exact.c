@@ -44,6 +44,13 @@ static void destroy(hw_solver *solver) {
     hw_free(self);
 }
 
+static void discard(hw_solver *solver) {
+    exact *self = (exact *)solver;
+    self->moves = 0;
+    hw_fmm_discard(&self->fmm);
+    hw_buffer_discard(&self->long_range.spline.mesh.values);
+}
+
 static bool same_mesh(const hw_split *a, const hw_split *b) {
     return a->cutoff == b->cutoff && memcmp(a->mesh, b->mesh, sizeof a->mesh) == 0 &&
            a->polynomial[1] == b->polynomial[1];
@@ -245,7 +252,7 @@ static hw_status accelerate(hw_solver *solver, const hw_force_request *request, 
 
 hw_status hw_exact_create(const hw_space *space, hw_compute compute, double accuracy, hw_solver **solver,
                           hw_error *error) {
-    static const hw_solver_calls calls = {configure, accelerate, .domains = give_domains, destroy};
+    static const hw_solver_calls calls = {configure, accelerate, .domains = give_domains, discard, destroy};
     exact *self = hw_allocate_zeroed(sizeof *self);
     if (!self) return HW_FAIL(error, HW_NO_MEMORY, "out of memory");
     self->base = (hw_solver){&calls, space, .compute = compute};

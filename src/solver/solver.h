@@ -67,6 +67,10 @@ typedef struct hw_solver_calls {
     hw_status (*domains)(hw_solver *solver, const hw_particle_set *sources, bool rebalance,
                          const hw_domains **domains, hw_error *error);
 
+    /* It may be NULL. Gives back the memory of what the solver keeps from its last request, if that is large.
+     */
+    void (*discard)(hw_solver *solver);
+
     void (*destroy)(hw_solver *solver);
 } hw_solver_calls;
 

@@ -23,6 +23,7 @@ hw_status hw_neighbour_tree_build(hw_tree *tree, hw_store *store, const hw_parti
     int tile_level = hw_sorting_tile_level(count, space->dimensions);
     HW_TRY(hw_sorted_gather(&tree->sorted, &(hw_sorted_def){space, particles, .tile_level = tile_level},
                             hw_store_compute(store), error));
+    hw_scratch_discard(&store->scratch);
     return hw_tree_build(tree, (hw_tree_def){.unit = *length}, hw_store_compute(store), error);
 }
 

@@ -11,7 +11,7 @@ static const double NYQUIST_FRACTION = 0.8;
 /* The default mesh has a whole number of nodes for each mean spacing, so that a particle lattice's own
  * harmonics alias onto k = 0, which no bin holds. */
 enum { FEWEST_PER_SPACING = 2, MOST_PER_SPACING = 4, FEWEST_ACROSS = 8, SMALLEST_DEFAULT = 32 };
-static const double CHEAP_NODES = 384.0 * 384 * 384;
+static const double CHEAP_NODES = 320.0 * 320 * 320;
 
 /* Sums over a shell's modes, which are the same in any order. */
 typedef struct shell {

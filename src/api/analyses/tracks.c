@@ -82,6 +82,8 @@ static hw_status follow(hw_tracker *tracker, hw_world *world, linking *own, bool
     hw_subhalos_def def = tracker->def;
     hw_binding binding;
     HW_TRY(check_follows(tracker, &series, moment, error));
+    /* In a run the tracker's memory would otherwise come on top of the solver's. */
+    if (world->solver->calls->discard) world->solver->calls->discard(world->solver);
     HW_TRY(hw_world_subhalo_linking(world, &def.halos, error));
     HW_TRY(link_halos(own, world, def.halos, error));
     HW_TRY(hw_world_binding(world, &def, &own->fof.halos, &binding, error));

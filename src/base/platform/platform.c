@@ -41,6 +41,10 @@ void *hw_system_allocate(size_t bytes, size_t alignment) {
     return _aligned_malloc(bytes, alignment);
 }
 
+void hw_system_discard(void *block) {
+    (void)block;
+}
+
 void hw_system_free(void *block) {
     _aligned_free(block);
 }
@@ -203,13 +207,19 @@ void *hw_system_allocate(size_t bytes, size_t alignment) {
     return block;
 }
 
-/* glibc keeps the pages of freed blocks of up to 32 MB, and they would add to the peak of a job's next part.
- */
-void hw_system_free(void *block) {
+void hw_system_discard(void *block) {
 #ifdef ON_LINUX
     if ((uintptr_t)block % HUGE_PAGE == 0)
         madvise(block, malloc_usable_size(block) / HUGE_PAGE * HUGE_PAGE, MADV_DONTNEED);
+#else
+    (void)block;
 #endif
+}
+
+/* glibc keeps the pages of freed blocks of up to 32 MB, and they would add to the peak of a job's next part.
+ */
+void hw_system_free(void *block) {
+    hw_system_discard(block);
     free(block);
 }
 

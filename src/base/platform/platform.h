@@ -21,6 +21,10 @@ const char *hw_environment_variable(const char *name);
 void *hw_system_allocate(size_t bytes, size_t alignment);
 void hw_system_free(void *block);
 
+/* Gives a block's pages back to the system, where it can. The block stays usable, and what it held is lost.
+ */
+void hw_system_discard(void *block);
+
 /* It must stay where it is until it has been joined. */
 typedef struct hw_thread {
     void (*run)(void *argument);

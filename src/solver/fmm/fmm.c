@@ -38,6 +38,13 @@ void hw_fmm_free(hw_fmm *fmm) {
     hw_ghost_exchange_free(&fmm->ghosts);
 }
 
+void hw_fmm_discard(const hw_fmm *fmm) {
+    const hw_cell_tree *tree = &fmm->sources;
+    const hw_buffer *buffers[] = {&tree->tree.sorted.arrays, &tree->tree.nodes, &tree->cells,
+                                  &tree->multipoles};
+    for (size_t i = 0; i < HW_COUNT_OF(buffers); i++) hw_buffer_discard(buffers[i]);
+}
+
 static hw_status reserve_cells(hw_fmm *fmm, hw_cell_tree *tree, size_t count, hw_error *error) {
     HW_TRY(hw_buffer_reserve(&tree->cells, count, sizeof(hw_cell), error));
     HW_TRY(hw_buffer_reserve(&tree->multipoles, count, sizeof(hw_multipole), error));

@@ -25,6 +25,9 @@ typedef struct hw_fmm {
 
 void hw_fmm_free(hw_fmm *fmm);
 
+/* The sources must be sorted and built again after this. */
+void hw_fmm_discard(const hw_fmm *fmm);
+
 /* Makes room for the cells that this many sources usually have, so that steps seldom need more. */
 hw_status hw_fmm_reserve(hw_fmm *fmm, size_t count, hw_error *error);
 
