@@ -132,13 +132,20 @@ static hw_status live(hw_world *world) {
     return HW_OK;
 }
 
-static hw_status expand(hw_world *world) {
+/* The initial conditions for about as many particles as the world has. */
+static hw_status begin_cosmos(hw_world *world) {
     hw_cosmos_def def = hw_cosmos_defaults();
     def.threads = job.threads;
+    def.particles = (int)lround(cbrt((double)hw_world_describe(world).count));
     HW_TRY(hw_cosmos_create(&def, &world, &failure));
-    while (hw_world_describe(world).a < 1) check(hw_cosmos_advance(world, 1, &failure));
     hw_world_destroy(world);
     return HW_OK;
+}
+
+static hw_status track(hw_world *world) {
+    static hw_tracker *tracker;
+    if (!tracker) HW_TRY(hw_tracker_create(NULL, &tracker, &failure));
+    return hw_tracker_update(tracker, world, NULL, &failure);
 }
 
 static const struct {
@@ -149,8 +156,9 @@ static const struct {
              {"scene", build_scene}, {"forces", forces},
              {"halos", halos},       {"power", power},
              {"read", read_arrays},  {"index_arrays", index_arrays},
-             {"life", live},         {"lcdm", expand},
-             {"subhalos", subhalos}, {"project", project}};
+             {"life", live},         {"initial_conditions", begin_cosmos},
+             {"track", track},       {"subhalos", subhalos},
+             {"project", project}};
 
 static void measure(hw_world *world, char *word) {
     const char *name = strsep(&word, ":");

@@ -156,6 +156,8 @@ def span():
         ("A late ΛCDM step", "step:1"),
         ("Halos", "halos:1"),
         ("Subhalos", "subhalos:1"),
+        ("Tracking subhalos", "track:1"),
+        ("Initial conditions", "initial_conditions:1"),
         ("Power spectrum", "power:1"),
         ("Surface density", "project:1"),
     ):

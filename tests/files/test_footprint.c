@@ -30,7 +30,7 @@ static double peak_of(const char *command) {
 
 TEST(each_jobs_need_is_near_its_measured_peak) {
     if (HW_DEBUG) skip(); /* the sanitizers add memory of their own */
-    const double count = ACROSS * ACROSS * ACROSS, power_nodes = 64 * count;
+    const double count = ACROSS * ACROSS * ACROSS, power_nodes = 27 * count;
     struct {
         const char *command;
         hw_footprint job;
