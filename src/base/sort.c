@@ -119,35 +119,101 @@ hw_status hw_sort_by_label(hw_workers *workers, hw_labelled items, hw_buffer *so
     return HW_OK;
 }
 
-static void sort_by_digit(const hw_keyed *from, hw_keyed *to, size_t count, int shift) {
-    uint32_t next[DIGITS] = {0};
-    for (size_t i = 0; i < count; i++) next[(from[i].key >> shift) % DIGITS]++;
-    hw_counts_to_starts(next, 1, DIGITS);
-    for (size_t i = 0; i < count; i++) to[next[(from[i].key >> shift) % DIGITS]++] = from[i];
-}
+/* A least-significant-digit radix sort. A part is one thread's run of the items. */
+typedef struct radix_sort {
+    hw_keyed *from, *to;
+    size_t count, parts;
+    uint32_t *counts; /* for each part and digit */
+    int shift;
+    _Atomic uint64_t varying; /* the bits in which keys differ */
+    atomic_bool out_of_order;
+} radix_sort;
 
-void hw_sort_keyed(hw_keyed *items, size_t count) {
-    if (count <= FEW) {
-        sort_by_insertion(items, count);
-        return;
-    }
+static void survey_keys(void *context, size_t part, int worker) {
+    (void)worker;
+    radix_sort *job = context;
+    const hw_keyed *items = job->from;
     uint64_t varying = 0;
     bool in_order = true;
-    for (size_t i = 1; i < count; i++) {
+    for (size_t i = HW_MAX(hw_part_start(job->count, part, job->parts), 1),
+                end = hw_part_start(job->count, part + 1, job->parts);
+         i < end; i++) {
         varying |= items[i].key ^ items[0].key;
         in_order &= items[i].key >= items[i - 1].key;
     }
-    if (in_order) return;
-    hw_keyed *from = items;
-    hw_keyed *to = items + count;
-    for (int shift = 0; shift < 64; shift += DIGIT_BITS) {
-        if ((varying >> shift) % DIGITS == 0) continue;
-        sort_by_digit(from, to, count, shift);
-        hw_keyed *sorted = to;
-        to = from;
-        from = sorted;
+    job->varying |= varying;
+    if (!in_order) atomic_store_explicit(&job->out_of_order, true, memory_order_relaxed);
+}
+
+static void count_digits(void *context, size_t part, int worker) {
+    (void)worker;
+    const radix_sort *job = context;
+    uint32_t *counts = memset(job->counts + part * DIGITS, 0, DIGITS * sizeof *counts);
+    int shift = job->shift;
+    for (const hw_keyed *item = job->from + hw_part_start(job->count, part, job->parts),
+                        *end = job->from + hw_part_start(job->count, part + 1, job->parts);
+         item < end; item++)
+        counts[(item->key >> shift) % DIGITS]++;
+}
+
+static void move_by_digit(void *context, size_t part, int worker) {
+    (void)worker;
+    const radix_sort *job = context;
+    uint32_t *next = job->counts + part * DIGITS;
+    hw_keyed *to = job->to;
+    int shift = job->shift;
+    for (const hw_keyed *item = job->from + hw_part_start(job->count, part, job->parts),
+                        *end = job->from + hw_part_start(job->count, part + 1, job->parts);
+         item < end; item++)
+        to[next[(item->key >> shift) % DIGITS]++] = *item;
+}
+
+/* One part needs no workers. */
+static void for_parts(hw_workers *workers, radix_sort *job, hw_task *task) {
+    if (job->parts == 1)
+        task(job, 0, 0);
+    else
+        hw_parallel_for(workers, job->parts, task, job);
+}
+
+static void sort_in_parts(hw_workers *workers, hw_keyed *items, size_t count, size_t parts,
+                          uint32_t *counts) {
+    radix_sort job = {items, items + count, count, parts, .counts = counts};
+    for_parts(workers, &job, survey_keys);
+    for (; job.out_of_order && job.shift < 64; job.shift += DIGIT_BITS) {
+        if ((job.varying >> job.shift) % DIGITS == 0) continue;
+        for_parts(workers, &job, count_digits);
+        hw_parallel_counts_to_starts(workers, counts, parts, DIGITS);
+        for_parts(workers, &job, move_by_digit);
+        hw_keyed *sorted = job.to;
+        job.to = job.from;
+        job.from = sorted;
     }
-    if (from != items) memcpy(items, from, count * sizeof *items);
+    if (job.from == items) return;
+    if (parts == 1)
+        memcpy(items, job.from, count * sizeof *items);
+    else
+        hw_parallel_copy(workers, items, job.from, count * sizeof *items);
+}
+
+void hw_sort_keyed(hw_keyed *items, size_t count) {
+    uint32_t counts[DIGITS];
+    if (count <= FEW)
+        sort_by_insertion(items, count);
+    else
+        sort_in_parts(NULL, items, count, 1, counts);
+}
+
+hw_status hw_parallel_sort_keyed(hw_workers *workers, hw_keyed *items, size_t count, hw_buffer *counts,
+                                 hw_error *error) {
+    size_t parts = HW_MIN(count / COUNTS_PER_BLOCK, (size_t)hw_workers_count(workers));
+    if (parts < 2) {
+        hw_sort_keyed(items, count);
+        return HW_OK;
+    }
+    HW_TRY(hw_buffer_reserve(counts, parts, DIGITS * sizeof(uint32_t), error));
+    sort_in_parts(workers, items, count, parts, counts->data);
+    return HW_OK;
 }
 
 const uint64_t *hw_sort_to_keys(hw_keyed *items, size_t count) {
