@@ -1,6 +1,6 @@
 #include "analysis/subhalos/phase_space/assignment.h"
 
-#include "analysis/subhalos/phase_space/spherical_model.h"
+#include "analysis/subhalos/phase_space/bidding_kernels.h"
 #include "base/maths.h"
 #include "base/sort.h"
 
@@ -26,117 +26,85 @@ static const float POOLED_SHARE = 2 / 3.F;
  * Jacobi's limit, with a margin. */
 static const float LEAST_DARK_SHARE = 0.25F, TIDAL_DENSITY_RATIO = 8;
 
-/* A bid for a particle: the density above bit 32, so that the greatest wins in any order of bidding, and the
- * bidder below. */
-typedef _Atomic uint64_t bid;
-
-typedef struct bidder {
-    hw_spherical_model model;
-    bid parent; /* for its densest point, from heavier candidates */
-    bool active;
-} bidder;
+/* A candidate is fitted on all the threads if it has this many members, and this part of the halo's. */
+enum { FEWEST_TO_SHARE = 8192, SHARED_ONE_IN = 32 };
 
 typedef struct auction {
     hw_assignment *result;
-    const hw_kd_tree *tree;
     const hw_peaks *peaks;
     size_t fewest;
     double most_deepening;
-    bidder *bidders;
-    bid *bids;
-    uint32_t *peak_at; /* for each point: the peak whose densest point it is, or 0 */
+    hw_compute compute;
+    hw_bidding bidding;
 } auction;
 
-static uint64_t bid_of(hw_shell shell, hw_phase_offset offset, size_t number) {
-    return (uint64_t)hw_float_key(shell.log_density - shell.falloff * offset.speed2) << 32 | number;
+static hw_status list_members(const auction *self, hw_error *error) {
+    hw_assignment *result = self->result;
+    hw_labelled points = {self->bidding.tree->points.count, (const int32_t *)self->bidding.winners,
+                          .label_count = self->peaks->count};
+    HW_TRY(hw_sort_by_label(self->compute.workers, points, &result->points, &result->ends, error));
+    result->members = result->points.data;
+    const uint32_t *ends = result->ends.data;
+    for (size_t i = 0, first = 0; i < self->peaks->count; first = ends[i++]) {
+        result->candidates[i].first = first;
+        result->candidates[i].count = ends[i] - first;
+    }
+    return HW_OK;
 }
 
-static void raise_bid(bid *greatest, uint64_t value) {
-    uint64_t seen = atomic_load_explicit(greatest, memory_order_relaxed);
-    while (value > seen && !atomic_compare_exchange_weak(greatest, &seen, value)) {
-    }
-}
-
-/* A counting sort of the points by their peaks. */
-static void list_members(const auction *self) {
-    hw_candidate *candidates = self->result->candidates;
-    const uint32_t *peak_of = self->peaks->peak_of;
-    for (size_t i = 0; i < self->peaks->count; i++) candidates[i].count = 0;
-    for (size_t point = 0; point < self->tree->points.count; point++) candidates[peak_of[point]].count++;
-    for (size_t i = 0, first = 0; i < self->peaks->count; i++) {
-        candidates[i].first = first;
-        first += candidates[i].count;
-        candidates[i].count = 0;
-    }
-    for (size_t point = 0; point < self->tree->points.count; point++) {
-        hw_candidate *own = &candidates[peak_of[point]];
-        self->result->members[own->first + own->count++] = (uint32_t)point;
-    }
-}
-
-static void fit_model(void *context, size_t number, int worker) {
-    (void)worker;
-    const auction *self = context;
+static hw_model_members members_of(const auction *self, size_t number) {
     hw_candidate candidate = self->result->candidates[number];
-    bidder *own = &self->bidders[number];
-    own->active &= number == 0 || candidate.count >= self->fewest;
-    atomic_store_explicit(&own->parent, 0, memory_order_relaxed);
-    if (own->active && candidate.count > 0)
-        hw_spherical_model_fit(&own->model, self->tree, self->result->members + candidate.first,
-                               candidate.count, self->most_deepening);
+    return (hw_model_members){self->bidding.tree, self->result->members + candidate.first, candidate.count,
+                              self->most_deepening};
 }
 
-static void bid_for_host(void *context, size_t chunk, int worker) {
+static bool is_large(hw_model_members members) {
+    return members.count >= HW_MAX(members.tree->points.count / SHARED_ONE_IN, FEWEST_TO_SHARE);
+}
+
+static void fit_small_model(void *context, size_t number, int worker) {
     (void)worker;
     const auction *self = context;
-    const hw_spherical_model *host = &self->bidders[0].model;
-    for (size_t point = chunk * HW_CHUNK; point < HW_MIN(self->tree->points.count, (chunk + 1) * HW_CHUNK);
-         point++) {
-        hw_phase_offset offset = hw_offset_from(host, self->tree, point);
-        uint64_t value =
-            bid_of(hw_spherical_model_at(host, hw_sample_species(&self->tree->points, point), offset.radius2),
-                   offset, 0);
-        atomic_store_explicit(&self->bids[point], value, memory_order_relaxed);
-        if (self->peak_at[point]) raise_bid(&self->bidders[self->peak_at[point]].parent, value);
-    }
+    hw_model_members members = members_of(self, number);
+    hw_bidder *own = &self->bidding.bidders[number];
+    if (own->active && members.count > 0 && !is_large(members)) hw_spherical_model_fit(&own->model, members);
 }
 
-static hw_phase_offset gap_to(const hw_spherical_model *model, const hw_kd_box *box) {
-    float squares[HW_PHASE_AXES];
+/* Also lists the satellites that still have enough members to bid. The host takes those of the others. */
+static hw_status fit_models(auction *self, hw_error *error) {
+    uint32_t *satellites = self->result->satellites.data;
+    self->bidding.satellite_count = 0;
+    for (size_t number = 0; number < self->peaks->count; number++) {
+        hw_model_members members = members_of(self, number);
+        hw_bidder *own = &self->bidding.bidders[number];
+        own->active &= number == 0 || members.count >= self->fewest;
+        self->bidding.peak_at[self->peaks->of[number].densest] = own->active ? (uint32_t)number : 0;
+        for (size_t i = 0; !own->active && i < members.count; i++)
+            self->bidding.winners[members.points[i]] = 0;
+        if (own->active && number > 0) satellites[self->bidding.satellite_count++] = (uint32_t)number;
+        if (own->active && is_large(members))
+            HW_TRY(hw_spherical_model_fit_in_parts(&own->model, members, self->compute.workers,
+                                                   &self->result->parts, error));
+    }
+    hw_parallel_for(self->compute.workers, self->peaks->count, fit_small_model, self);
+    return HW_OK;
+}
+
+static void bid_in_node(void *context, size_t task, int worker) {
+    (void)worker;
+    const auction *self = context;
+    const hw_kd_tree *tree = self->bidding.tree;
+    hw_bidding_kernels_for(self->compute.isa)
+        ->run(&self->bidding, hw_kd_node_at(tree, hw_kd_task_depth(tree), task));
+}
+
+static hw_phase_offset centres_apart(const hw_spherical_model *one, const hw_spherical_model *other) {
+    float squares[2] = {0};
     for (int axis = 0; axis < HW_PHASE_AXES; axis++) {
-        float gap = HW_MAX(box->low[axis] - model->centre[axis], model->centre[axis] - box->high[axis]);
-        squares[axis] = gap > 0 ? gap * gap : 0;
+        float apart = one->centre[axis] - other->centre[axis];
+        squares[axis / 3] += apart * apart;
     }
-    return (hw_phase_offset){squares[0] + squares[1] + squares[2], squares[3] + squares[4] + squares[5]};
-}
-
-static void bid_within(const auction *self, size_t number, hw_kd_node node) {
-    const hw_spherical_model *model = &self->bidders[number].model;
-    hw_phase_offset gap = gap_to(model, hw_kd_box_of(self->tree, node));
-    if (gap.radius2 > model->reach2 ||
-        gap.speed2 >= hw_spherical_model_at(model, HW_DARK_SPECIES, gap.radius2).escape2)
-        return;
-    if (!hw_kd_is_leaf(node)) {
-        bid_within(self, number, hw_kd_child(node, false));
-        bid_within(self, number, hw_kd_child(node, true));
-        return;
-    }
-    for (size_t point = node.first * HW_KD_LEAF; point < hw_kd_points_end(self->tree, node); point++) {
-        hw_phase_offset offset = hw_offset_from(model, self->tree, point);
-        hw_shell shell =
-            hw_spherical_model_at(model, hw_sample_species(&self->tree->points, point), offset.radius2);
-        if (offset.radius2 > model->reach2 || offset.speed2 >= shell.escape2) continue;
-        raise_bid(&self->bids[point], bid_of(shell, offset, number));
-        bidder *inside = &self->bidders[self->peak_at[point]];
-        if (self->peak_at[point] && inside->model.mass < model->mass)
-            raise_bid(&inside->parent, bid_of(shell, offset, number));
-    }
-}
-
-static void bid_for_satellite(void *context, size_t task, int worker) {
-    (void)worker;
-    const auction *self = context;
-    if (self->bidders[task + 1].active) bid_within(self, task + 1, hw_kd_root(self->tree));
+    return (hw_phase_offset){squares[0], squares[1]};
 }
 
 static bool is_apart(hw_phase_offset gap, hw_phase_offset width, double least) {
@@ -145,10 +113,7 @@ static bool is_apart(hw_phase_offset gap, hw_phase_offset width, double least) {
 }
 
 static bool is_distinct(const hw_spherical_model *model, const hw_spherical_model *parent, int round) {
-    hw_kd_box centre;
-    memcpy(centre.low, parent->centre, sizeof centre.low);
-    memcpy(centre.high, parent->centre, sizeof centre.high);
-    hw_phase_offset gap = gap_to(model, &centre);
+    hw_phase_offset gap = centres_apart(model, parent);
     /* Without dark matter, the peaks had to stand out more instead. */
     bool is_galaxy = parent->dark_share > 0 && model->core_dark_share < LEAST_DARK_SHARE;
     float tidal_density = hw_spherical_model_mean_density(parent, fmaxf(gap.radius2, model->core_radius2));
@@ -162,53 +127,65 @@ static bool is_distinct(const hw_spherical_model *model, const hw_spherical_mode
                      round < EARLY_ROUNDS ? EARLY_GALAXY_SEPARATION2 : LEAST_GALAXY_SEPARATION2));
 }
 
-static void award(const auction *self, int round) {
-    hw_candidate *candidates = self->result->candidates;
+static void pass_to_active_ancestors(void *context, size_t first, size_t end) {
+    const auction *self = context;
+    for (uint32_t *winner = self->bidding.winners + first; winner < self->bidding.winners + end; winner++)
+        while (!self->bidding.bidders[*winner].active) *winner = self->result->candidates[*winner].parent;
+}
+
+static void award(auction *self, int round) {
+    hw_bidder *bidders = self->bidding.bidders;
     for (size_t i = 1; i < self->peaks->count; i++) {
-        bidder *own = &self->bidders[i];
-        candidates[i].parent = (uint32_t)atomic_load(&own->parent);
-        own->active =
-            own->active && is_distinct(&own->model, &self->bidders[candidates[i].parent].model, round);
+        uint32_t parent = self->result->candidates[i].parent =
+            bidders[i].active ? bidders[i].parent.bidder : 0;
+        bidders[i].active =
+            bidders[i].active && is_distinct(&bidders[i].model, &bidders[parent].model, round);
     }
-    for (size_t point = 0; point < self->tree->points.count; point++) {
-        uint32_t winner = (uint32_t)atomic_load_explicit(&self->bids[point], memory_order_relaxed);
-        while (!self->bidders[winner].active) winner = candidates[winner].parent;
-        self->peaks->peak_of[point] = winner;
+    hw_parallel_ranges(self->compute.workers, self->bidding.tree->points.count, pass_to_active_ancestors,
+                       self);
+}
+
+static hw_status prepare(auction *self, const hw_kd_tree *tree, hw_error *error) {
+    const hw_peaks *peaks = self->peaks;
+    hw_assignment *result = self->result;
+    size_t room = hw_kd_root(tree).end * HW_KD_LEAF, nodes = 2 * hw_kd_root(tree).end;
+    void *scratch;
+    HW_TRY(hw_buffer_reserve(&result->runs, peaks->count, sizeof(hw_candidate), error));
+    HW_TRY(hw_buffer_reserve(&result->bidders, peaks->count, sizeof(hw_bidder), error));
+    HW_TRY(hw_buffer_reserve(&result->satellites, peaks->count + HW_MOST_LANES, sizeof(uint32_t), error));
+    HW_TRY(hw_scratch_borrow(self->compute.scratch, (3 * (uint64_t)room + nodes) * sizeof(float), &scratch,
+                             error));
+    result->candidates = memset(result->runs.data, 0, peaks->count * sizeof(hw_candidate));
+    uint32_t *peak_at = scratch;
+    float *floats = (float *)(peak_at + room);
+    self->bidding = (hw_bidding){
+        tree,   result->bidders.data, result->satellites.data, .peak_at = peak_at, peaks->peak_of,
+        floats, floats + room,        floats + 2 * room};
+    hw_parallel_fill(self->compute.workers, peak_at, 0, room * sizeof *peak_at);
+    hw_parallel_fill(self->compute.workers, result->bidders.data, 0, peaks->count * sizeof(hw_bidder));
+    for (size_t i = 0; i < peaks->count; i++) {
+        self->bidding.bidders[i].active = true;
+        memcpy(self->bidding.bidders[i].model.centre, peaks->of[i].centre, sizeof peaks->of[i].centre);
     }
+    return HW_OK;
 }
 
 hw_status hw_assign_members(hw_assignment *assignment, const hw_kd_tree *tree, const hw_peaks *peaks,
                             size_t fewest, double most_deepening, hw_compute compute, hw_error *error) {
-    size_t count = tree->points.count;
-    void *scratch;
-    HW_TRY(hw_buffer_reserve(&assignment->runs, peaks->count, sizeof(hw_candidate), error));
-    HW_TRY(hw_buffer_reserve(&assignment->points, count, sizeof(uint32_t), error));
-    HW_TRY(hw_buffer_reserve(&assignment->models, peaks->count, sizeof(bidder), error));
-    HW_TRY(hw_scratch_borrow(compute.scratch, (uint64_t)count * (sizeof(bid) + sizeof(uint32_t)), &scratch,
-                             error));
-    assignment->candidates = memset(assignment->runs.data, 0, peaks->count * sizeof(hw_candidate));
-    assignment->members = assignment->points.data;
-    auction self = {assignment,     tree, peaks, fewest, most_deepening, assignment->models.data,
-                    .bids = scratch};
-    self.peak_at = memset(self.bids + count, 0, count * sizeof *self.peak_at);
-    for (size_t i = 0; i < peaks->count; i++) {
-        self.bidders[i] = (bidder){.active = true};
-        memcpy(self.bidders[i].model.centre, peaks->of[i].centre, sizeof peaks->of[i].centre);
-        self.peak_at[peaks->of[i].densest] = (uint32_t)i;
-    }
-    list_members(&self);
-    for (int round = 0; round < ROUNDS && assignment->candidates[0].count < count; round++) {
-        hw_parallel_for(compute.workers, peaks->count, fit_model, &self);
-        hw_parallel_for(compute.workers, hw_divide_up(count, HW_CHUNK), bid_for_host, &self);
-        hw_parallel_for(compute.workers, peaks->count - 1, bid_for_satellite, &self);
+    auction self = {assignment, peaks, fewest, most_deepening, .compute = compute};
+    HW_TRY(prepare(&self, tree, error));
+    HW_TRY(list_members(&self, error));
+    for (int round = 0; round < ROUNDS && assignment->candidates[0].count < tree->points.count; round++) {
+        HW_TRY(fit_models(&self, error));
+        hw_parallel_for(compute.workers, (size_t)1 << hw_kd_task_depth(tree), bid_in_node, &self);
         award(&self, round);
-        list_members(&self);
+        HW_TRY(list_members(&self, error));
     }
     return HW_OK;
 }
 
 void hw_assignment_free(hw_assignment *assignment) {
-    hw_buffer_free(&assignment->runs);
-    hw_buffer_free(&assignment->points);
-    hw_buffer_free(&assignment->models);
+    hw_buffer *buffers[] = {&assignment->runs,    &assignment->points,     &assignment->ends,
+                            &assignment->bidders, &assignment->satellites, &assignment->parts};
+    for (size_t i = 0; i < HW_COUNT_OF(buffers); i++) hw_buffer_free(buffers[i]);
 }

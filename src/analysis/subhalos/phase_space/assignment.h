@@ -16,7 +16,7 @@ typedef struct hw_candidate {
 typedef struct hw_assignment {
     hw_candidate *candidates; /* for each peak */
     uint32_t *members;        /* all the tree's points, candidate by candidate */
-    hw_buffer runs, points, models;
+    hw_buffer runs, points, ends, bidders, satellites, parts;
 } hw_assignment;
 
 /* Changes the peak of each point. A candidate needs `fewest` members. */

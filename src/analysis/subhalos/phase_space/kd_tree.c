@@ -3,7 +3,7 @@
 #include "base/maths.h"
 #include "base/sort.h"
 
-enum { SAMPLED_FOR_AXIS = 48, LEAVES_PER_TASK = 128 };
+enum { SAMPLED_FOR_AXIS = 48 };
 
 typedef struct item {
     float at[HW_PHASE_AXES];
@@ -116,22 +116,15 @@ static void build_below(const building *job, hw_kd_node node) {
     join_boxes(job->tree, node);
 }
 
-static hw_kd_node node_at(const hw_kd_tree *tree, int depth, size_t across) {
-    hw_kd_node node = hw_kd_root(tree);
-    while (depth-- > 0) node = hw_kd_child(node, across >> depth & 1);
-    return node;
-}
-
 static void build_node(void *context, size_t task, int worker) {
     (void)worker;
     const building *job = context;
-    (job->whole ? build_below : split)(job, node_at(job->tree, job->depth, task));
+    (job->whole ? build_below : split)(job, hw_kd_node_at(job->tree, job->depth, task));
 }
 
-static void fill_items(void *context, size_t chunk, int worker) {
-    (void)worker;
+static void fill_items(void *context, size_t first, size_t end) {
     const building *job = context;
-    for (size_t i = chunk * HW_CHUNK; i < HW_MIN(job->sample->count, (chunk + 1) * HW_CHUNK); i++) {
+    for (size_t i = first; i < end; i++) {
         job->items[i] = (item){.origin = (uint32_t)i};
         for (int axis = 0; axis < HW_PHASE_AXES; axis++)
             job->items[i].at[axis] = job->sample->fields[axis][i] * (axis < 3 ? 1 : job->tree->time);
@@ -148,15 +141,15 @@ hw_status hw_kd_tree_build(hw_kd_tree *tree, const hw_sample *sample, float time
     HW_TRY(hw_scratch_borrow(compute.scratch, (uint64_t)sample->count * sizeof(item), &items, error));
     tree->time = time;
     building job = {tree, sample, .items = items};
-    hw_parallel_for(compute.workers, hw_divide_up(sample->count, HW_CHUNK), fill_items, &job);
+    hw_parallel_ranges(compute.workers, sample->count, fill_items, &job);
     for (;; job.depth++) {
-        job.whole = leaves >> job.depth <= LEAVES_PER_TASK;
+        job.whole = job.depth == hw_kd_task_depth(tree);
         hw_parallel_for(compute.workers, (size_t)1 << job.depth, build_node, &job);
         if (job.whole) break;
     }
     for (int depth = job.depth - 1; depth >= 0; depth--)
         for (size_t across = 0; across < (size_t)1 << depth; across++)
-            join_boxes(tree, node_at(tree, depth, across));
+            join_boxes(tree, hw_kd_node_at(tree, depth, across));
     return HW_OK;
 }
 

@@ -43,6 +43,21 @@ static inline hw_kd_node hw_kd_child(hw_kd_node node, bool second) {
                   : (hw_kd_node){node.number + 1, node.first, middle};
 }
 
+/* One of the 2^depth nodes at that depth, which must be above every leaf's or equal to it. */
+static inline hw_kd_node hw_kd_node_at(const hw_kd_tree *tree, int depth, size_t across) {
+    hw_kd_node node = hw_kd_root(tree);
+    while (depth-- > 0) node = hw_kd_child(node, across >> depth & 1);
+    return node;
+}
+
+/* The depth whose nodes are each one thread's task. */
+static inline int hw_kd_task_depth(const hw_kd_tree *tree) {
+    enum { LEAVES_PER_TASK = 32, DEEPEST = 10 };
+    int depth = 0;
+    while (depth < DEEPEST && hw_kd_root(tree).end >> depth > LEAVES_PER_TASK) depth++;
+    return depth;
+}
+
 static inline const hw_kd_box *hw_kd_box_of(const hw_kd_tree *tree, hw_kd_node node) {
     return (const hw_kd_box *)tree->boxes.data + node.number;
 }

@@ -11,7 +11,6 @@
 typedef struct hw_peak {
     float centre[HW_PHASE_AXES]; /* the mean of its densest points */
     uint32_t densest;
-    uint32_t points; /* in its basin */
 } hw_peak;
 
 /* All zero is empty. */
@@ -19,7 +18,7 @@ typedef struct hw_peaks {
     hw_peak *of; /* the largest basin first; it also takes any points that are in no other */
     size_t count;
     uint32_t *peak_of; /* for each of the tree's points */
-    hw_buffer peaks, labels, neighbours, spreads, basins;
+    hw_buffer peaks, labels, neighbours, spreads, basins, members, ends, contacts;
 } hw_peaks;
 
 /* What a peak needs above its saddle. The contrast is the cube root of the ratio of their densities. */

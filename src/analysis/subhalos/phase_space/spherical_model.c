@@ -17,9 +17,21 @@ static const double CORE_PER_ROOT = 4;
 
 static const float LEAST_SQUARE = 1e-20F;
 
+enum { FEWEST_IN_PART = 2048, MOST_PARTS = 256 };
+
+/* At a shell's middle. */
+typedef struct shell_values {
+    float log_density, falloff, escape2, log_shares[HW_SPECIES_COUNT];
+} shell_values;
+
 typedef struct shell_sums {
     double count, count_of[HW_SPECIES_COUNT], mass, speed2, radius2, velocity[3];
 } shell_sums;
+
+typedef struct member_sums {
+    shell_sums shells[HW_SHELLS];
+    double softening;
+} member_sums;
 
 /* log2, exact at each power of two and linear between them. */
 static float rough_log2(float value) {
@@ -32,18 +44,14 @@ static float shell_coordinate(const hw_spherical_model *model, float radius2) {
     return rough_log2(radius2) - (float)model->first_exponent;
 }
 
-hw_shell hw_spherical_model_at(const hw_spherical_model *model, hw_species species, float radius2) {
-    float at = shell_coordinate(model, radius2) - 0.5F;
-    at = HW_MAX(at, 0);
-    int inner = HW_MIN((int)at, HW_SHELLS - 2);
-    hw_shell a = model->shells[inner], b = model->shells[inner + 1];
-    float beyond = at - (float)inner, across = HW_MIN(beyond, 1);
-    float inner_share = model->log_shares[inner][species],
-          outer_share = model->log_shares[inner + 1][species];
-    return (hw_shell){a.log_density + beyond * (b.log_density - a.log_density) +
-                          (inner_share + across * (outer_share - inner_share)),
-                      a.falloff + across * (b.falloff - a.falloff),
-                      a.escape2 + across * (b.escape2 - a.escape2)};
+static inline hw_phase_offset offset_from(const hw_spherical_model *model, const hw_kd_tree *tree,
+                                          size_t point) {
+    float squares[2] = {0};
+    for (int axis = 0; axis < HW_PHASE_AXES; axis++) {
+        float apart = tree->points.fields[axis][point] - model->centre[axis];
+        squares[axis / 3] += apart * apart;
+    }
+    return (hw_phase_offset){squares[0], squares[1]};
 }
 
 float hw_spherical_model_mean_density(const hw_spherical_model *model, float radius2) {
@@ -55,16 +63,29 @@ float hw_spherical_model_mean_density(const hw_spherical_model *model, float rad
     return mass / powf(fmaxf(radius2, LEAST_SQUARE), 1.5F);
 }
 
-/* Entry i sums the first i shells. Returns the mean softening. */
-static double sum_shells(const hw_spherical_model *model, const hw_kd_tree *tree, const uint32_t *members,
-                         size_t count, shell_sums within[HW_SHELLS + 1]) {
+static float furthest_member2(const hw_spherical_model *model, hw_model_members members) {
+    float furthest2 = LEAST_SQUARE;
+    for (size_t i = 0; i < members.count; i++) {
+        float radius2 = offset_from(model, members.tree, members.points[i]).radius2;
+        furthest2 = HW_MAX(furthest2, radius2);
+    }
+    return furthest2;
+}
+
+static void lay_out_shells(hw_spherical_model *model, float furthest2) {
+    model->reach2 = GROWTH2 * furthest2;
+    model->first_exponent = ilogbf(furthest2) + 3 - HW_SHELLS;
+}
+
+static void sum_shells(const hw_spherical_model *model, hw_model_members members, member_sums *sums) {
+    const hw_kd_tree *tree = members.tree;
     float *const *fields = tree->points.fields;
     double softening = 0;
-    memset(within, 0, (HW_SHELLS + 1) * sizeof *within);
-    for (const uint32_t *point = members; point < members + count; point++) {
-        hw_phase_offset offset = hw_offset_from(model, tree, *point);
+    memset(sums, 0, sizeof *sums);
+    for (const uint32_t *point = members.points; point < members.points + members.count; point++) {
+        hw_phase_offset offset = offset_from(model, tree, *point);
         int number = (int)shell_coordinate(model, offset.radius2);
-        shell_sums *shell = &within[1 + HW_MIN(HW_MAX(number, 0), HW_SHELLS - 1)];
+        shell_sums *shell = &sums->shells[HW_MIN(HW_MAX(number, 0), HW_SHELLS - 1)];
         shell->count++;
         shell->count_of[hw_sample_species(&tree->points, *point)]++;
         shell->mass += fields[HW_SAMPLE_MASS][*point];
@@ -74,16 +95,17 @@ static double sum_shells(const hw_spherical_model *model, const hw_kd_tree *tree
             shell->velocity[axis] += fields[HW_SAMPLE_VELOCITY + axis][*point];
         softening += fields[HW_SAMPLE_SOFTENING][*point];
     }
-    for (int i = 1; i <= HW_SHELLS; i++) {
-        within[i].count += within[i - 1].count;
-        for (int which = 0; which < HW_SPECIES_COUNT; which++)
-            within[i].count_of[which] += within[i - 1].count_of[which];
-        within[i].mass += within[i - 1].mass;
-        within[i].speed2 += within[i - 1].speed2;
-        within[i].radius2 += within[i - 1].radius2;
-        for (int axis = 0; axis < 3; axis++) within[i].velocity[axis] += within[i - 1].velocity[axis];
-    }
-    return softening / (double)count;
+    sums->softening = softening;
+}
+
+static shell_sums added(shell_sums sum, const shell_sums *more) {
+    sum.count += more->count;
+    for (int which = 0; which < HW_SPECIES_COUNT; which++) sum.count_of[which] += more->count_of[which];
+    sum.mass += more->mass;
+    sum.speed2 += more->speed2;
+    sum.radius2 += more->radius2;
+    for (int axis = 0; axis < 3; axis++) sum.velocity[axis] += more->velocity[axis];
+    return sum;
 }
 
 static int shells_holding(const shell_sums *within, double count) {
@@ -92,7 +114,7 @@ static int shells_holding(const shell_sums *within, double count) {
     return shells;
 }
 
-static void fit_densities(hw_spherical_model *model, const shell_sums *within) {
+static void fit_densities(const hw_spherical_model *model, const shell_sums *within, shell_values *shells) {
     /* log2 of the volume of a shell whose middle radius is 1, of a unit ball, and of (2 pi)^1.5. */
     const float log_shell_volume = 2.187F, log_ball_volume = 2.067F, log_gaussian_norm = 3.977F;
     double fewest = fmin(FEWEST_AVERAGED, within[HW_SHELLS].count);
@@ -111,44 +133,56 @@ static void fit_densities(hw_spherical_model *model, const shell_sums *within) {
         float log_density =
             i < core ? log2f((float)count) - log_ball_volume - (log_radius3 + 1.5F)
                      : log2f((float)(count / (end - first))) - log_shell_volume - (log_radius3 + 0.75F);
-        model->shells[i].log_density = log_density - log_gaussian_norm - 1.5F * log2f(dispersion2);
-        model->shells[i].falloff = (float)M_LOG2E / (2 * dispersion2);
+        shells[i].log_density = log_density - log_gaussian_norm - 1.5F * log2f(dispersion2);
+        shells[i].falloff = (float)M_LOG2E / (2 * dispersion2);
         for (int which = 0; which < HW_SPECIES_COUNT; which++) {
             double own = within[end].count_of[which] - within[first].count_of[which];
-            model->log_shares[i][which] = rough_log2((float)(fmax(own, COUNT_OF_ABSENT) / count));
+            shells[i].log_shares[which] = rough_log2((float)(fmax(own, COUNT_OF_ABSENT) / count));
         }
     }
-    for (int i = 0; i < core - 1; i++) {
-        model->shells[i] = model->shells[core - 1];
-        memcpy(model->log_shares[i], model->log_shares[core - 1], sizeof model->log_shares[i]);
-    }
+    for (int i = 0; i < core - 1; i++) shells[i] = shells[core - 1];
 }
 
 /* Returns the mean squared escape speed of the members in the first `inner` shells. */
-static double fit_escape_speeds(hw_spherical_model *model, const shell_sums *within, double softening,
-                                double time, int inner) {
+static double fit_escape_speeds(const hw_spherical_model *model, const shell_sums *within, double softening,
+                                double time, int inner, shell_values *shells) {
     double outer_phi = 0, radius2 = ldexp(M_SQRT2, model->first_exponent + HW_SHELLS - 1), sum = 0;
     for (int i = HW_SHELLS - 1; i >= 0; i--, radius2 /= 2) {
         double per_radius = 1 / sqrt(radius2 + softening * softening);
         double escape2 = 2 * time * time * (within[i + 1].mass * per_radius + outer_phi);
-        model->shells[i].escape2 = (float)escape2;
+        shells[i].escape2 = (float)escape2;
         outer_phi += (within[i + 1].mass - within[i].mass) * per_radius;
         if (i < inner) sum += escape2 * (within[i + 1].count - within[i].count);
     }
     return sum / within[inner].count;
 }
 
-void hw_spherical_model_fit(hw_spherical_model *model, const hw_kd_tree *tree, const uint32_t *members,
-                            size_t count, double most_deepening) {
-    float furthest2 = LEAST_SQUARE;
-    for (size_t i = 0; i < count; i++) {
-        float radius2 = hw_offset_from(model, tree, members[i]).radius2;
-        furthest2 = HW_MAX(furthest2, radius2);
+static hw_linear between(float start, float end) {
+    return (hw_linear){start, end - start};
+}
+
+static void join_shells(hw_spherical_model *model, const shell_values *shells) {
+    float most = -INFINITY, least = INFINITY;
+    for (int i = HW_SHELLS - 2; i >= 0; i--) {
+        const shell_values *a = &shells[i], *b = &shells[i + 1];
+        hw_linear density = between(a->log_density, b->log_density),
+                  falloff = between(a->falloff, b->falloff);
+        /* The density goes on past the last shell as far as the reach, which is less than one more. */
+        float end = density.start + density.change * (i == HW_SHELLS - 2 ? 2.F : 1.F);
+        most = HW_MAX(most, HW_MAX(density.start, end));
+        least = HW_MIN(least, HW_MIN(falloff.start, falloff.start + falloff.change));
+        model->segments[i] =
+            (hw_model_segment){between(a->escape2, b->escape2), most, least, density, .falloff = falloff};
+        for (int which = 0; which < HW_SPECIES_COUNT; which++)
+            model->segments[i].log_shares[which] = between(a->log_shares[which], b->log_shares[which]);
     }
-    model->reach2 = GROWTH2 * furthest2;
-    model->first_exponent = ilogbf(furthest2) + 3 - HW_SHELLS;
-    shell_sums within[HW_SHELLS + 1];
-    double softening = sum_shells(model, tree, members, count, within);
+}
+
+static void fit_to_sums(hw_spherical_model *model, hw_model_members members, const member_sums *sums) {
+    size_t count = members.count;
+    shell_sums within[HW_SHELLS + 1]; /* entry i sums the first i shells */
+    within[0] = (shell_sums){0};
+    for (int i = 0; i < HW_SHELLS; i++) within[i + 1] = added(within[i], &sums->shells[i]);
     int inner = shells_holding(within, fmin((double)count / 2, CORE_PER_ROOT * sqrt((double)count)));
     const shell_sums *core = &within[inner];
     model->mass = (float)within[HW_SHELLS].mass;
@@ -158,10 +192,64 @@ void hw_spherical_model_fit(hw_spherical_model *model, const hw_kd_tree *tree, c
     model->dark_share = (float)(within[HW_SHELLS].count_of[HW_DARK_SPECIES] / (double)count);
     for (int i = 0; i < HW_SHELLS; i++) model->masses[i] = (float)within[i + 1].mass;
     model->core_density = hw_spherical_model_mean_density(model, model->core_radius2);
-    fit_densities(model, within);
-    double escape2 = fit_escape_speeds(model, within, softening, tree->time, inner);
-    for (int i = 0; most_deepening > 1 && i < HW_SHELLS; i++)
-        model->shells[i].escape2 += (float)hw_unseen_escape2(model->core_speed2, escape2, most_deepening);
+    shell_values shells[HW_SHELLS];
+    fit_densities(model, within, shells);
+    double escape2 =
+        fit_escape_speeds(model, within, sums->softening / (double)count, members.tree->time, inner, shells);
+    for (int i = 0; members.most_deepening > 1 && i < HW_SHELLS; i++)
+        shells[i].escape2 += (float)hw_unseen_escape2(model->core_speed2, escape2, members.most_deepening);
+    join_shells(model, shells);
     for (int axis = 0; axis < 3; axis++)
         model->centre[HW_SAMPLE_VELOCITY + axis] = (float)(core->velocity[axis] / core->count);
+}
+
+void hw_spherical_model_fit(hw_spherical_model *model, hw_model_members members) {
+    member_sums sums;
+    lay_out_shells(model, furthest_member2(model, members));
+    sum_shells(model, members, &sums);
+    fit_to_sums(model, members, &sums);
+}
+
+typedef struct fitting {
+    const hw_spherical_model *model;
+    hw_model_members members;
+    size_t parts;
+    member_sums *sums; /* for each part */
+    _Atomic float furthest2;
+} fitting;
+
+static hw_model_members part_of(const fitting *job, size_t part) {
+    hw_model_members own = job->members;
+    size_t first = hw_part_start(own.count, part, job->parts);
+    own.points += first;
+    own.count = hw_part_start(own.count, part + 1, job->parts) - first;
+    return own;
+}
+
+static void find_furthest(void *context, size_t part, int worker) {
+    (void)worker;
+    fitting *job = context;
+    hw_raise_to(&job->furthest2, furthest_member2(job->model, part_of(job, part)));
+}
+
+static void sum_part(void *context, size_t part, int worker) {
+    (void)worker;
+    const fitting *job = context;
+    sum_shells(job->model, part_of(job, part), &job->sums[part]);
+}
+
+hw_status hw_spherical_model_fit_in_parts(hw_spherical_model *model, hw_model_members members,
+                                          hw_workers *workers, hw_buffer *parts, hw_error *error) {
+    fitting job = {model, members, .parts = HW_MIN(members.count / FEWEST_IN_PART + 1, MOST_PARTS)};
+    HW_TRY(hw_buffer_reserve(parts, job.parts, sizeof(member_sums), error));
+    member_sums *sums = job.sums = parts->data;
+    hw_parallel_for(workers, job.parts, find_furthest, &job);
+    lay_out_shells(model, job.furthest2);
+    hw_parallel_for(workers, job.parts, sum_part, &job);
+    for (size_t part = 1; part < job.parts; part++) {
+        for (int i = 0; i < HW_SHELLS; i++) sums->shells[i] = added(sums->shells[i], &sums[part].shells[i]);
+        sums->softening += sums[part].softening;
+    }
+    fit_to_sums(model, members, sums);
+    return HW_OK;
 }
