@@ -80,7 +80,7 @@ hw_status hw_id_index_build(hw_id_index *index, hw_store *store, hw_kinds linked
         (hw_id_index){store, index->places, .size = dense ? (size_t)(job.highest - job.lowest + 1) : room,
                       .dense = dense, .lowest = job.lowest};
     HW_TRY(hw_buffer_reserve(&index->places, index->size, sizeof(hw_place), error));
-    memset(index->places.data, 0xFF, index->size * sizeof(hw_place));
+    hw_parallel_fill(store->workers, index->places.data, 0xFF, index->size * sizeof(hw_place));
     hw_store_for_chunks(store, HW_ALL_KINDS, 0, insert_chunk, &job);
     index->has_repeats = job.repeats > 0;
     return hw_check_repeated_ids(job.linked_repeats, hw_store_count(store, linked), error);

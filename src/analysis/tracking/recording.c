@@ -91,7 +91,7 @@ static hw_status make_sources(recording *job, size_t *total, hw_error *error) {
         ((hw_live_track *)job->live.data)[row] =
             (hw_live_track){own->peak_mass, own->peak_vmax, own->birth, .parent = own->parent};
     }
-    memset(job->claims.data, 0, particles * sizeof(bool));
+    hw_parallel_fill(tracking->store->workers, job->claims.data, 0, particles * sizeof(bool));
     hw_parallel_for(tracking->store->workers, rows, choose_sources, job);
     for (size_t row = 0; row < rows; row++) {
         ((size_t *)job->starts.data)[row] = *total;

@@ -15,6 +15,7 @@ typedef struct stripping {
         *batch; /* candidates that can be unbound side by side, each with its count of particles as key */
     size_t batch_count;
     bool *has_grown; /* by a merger in this round */
+    bool *overlaps;  /* another, at the start of this round */
     hw_subset_search search;
     hw_buffer order, flags, origins;
 } stripping;
@@ -115,17 +116,32 @@ static bool outlasts(const hw_tracking *tracking, int32_t one, int32_t other) {
     return last[one].mass != last[other].mass ? last[one].mass > last[other].mass : one < other;
 }
 
+/* The candidate whose core is at that point, if the two overlap, or else HW_NOBODY. */
+static int32_t overlapping_at(const approach *from, size_t point) {
+    const hw_tracking *tracking = from->job->tracking;
+    const hw_track_candidate *all = tracking->candidates;
+    int32_t one = from->candidate,
+            other = tracking->bound_to[hw_row_at(tracking->store, from->job->search.sorted.places[point])];
+    bool overlap = one != other && all[one].halo == all[other].halo && all[one].bound.count > 0 &&
+                   all[other].bound.count > 0 &&
+                   hw_cores_overlap(tracking->binding, &all[one].core, &all[other].core);
+    return overlap ? other : HW_NOBODY;
+}
+
+static void note_if_overlapping(void *context, size_t point, double distance2) {
+    (void)distance2;
+    const approach *from = context;
+    from->job->overlaps[from->candidate] |= overlapping_at(from, point) != HW_NOBODY;
+}
+
 static void merge_if_overlapping(void *context, size_t point, double distance2) {
     (void)distance2;
     const approach *from = context;
     stripping *job = from->job;
     const hw_tracking *tracking = job->tracking;
     hw_track_candidate *all = tracking->candidates;
-    int32_t one = from->candidate,
-            other = tracking->bound_to[hw_row_at(tracking->store, job->search.sorted.places[point])];
-    if (one == other || all[one].halo != all[other].halo || all[one].bound.count == 0 ||
-        all[other].bound.count == 0 || !hw_cores_overlap(tracking->binding, &all[one].core, &all[other].core))
-        return;
+    int32_t one = from->candidate, other = overlapping_at(from, point);
+    if (other == HW_NOBODY) return;
     int32_t survivor = outlasts(tracking, one, other) ? one : other, sunk = survivor == one ? other : one;
     if (job->has_grown[sunk]) return; /* The next round sees its new core. */
     if (!job->has_grown[survivor]) {
@@ -142,6 +158,22 @@ static bool can_merge(const hw_track_candidate *candidate) {
     return candidate->bound.count > 0 && candidate->halo != HW_NOBODY;
 }
 
+static void visit_neighbours(stripping *job, size_t candidate, void (*visit)(void *, size_t, double)) {
+    const hw_tracking *tracking = job->tracking;
+    const hw_track_candidate *own = &tracking->candidates[candidate];
+    double reach = OVERLAP_REACH * own->core.radius;
+    if (can_merge(own))
+        hw_search_tree_visit(&job->search.tree, &tracking->store->space,
+                             hw_core_point(tracking->binding, &own->core), reach * reach, visit,
+                             &(approach){job, (int32_t)candidate});
+}
+
+static void look_for_overlap(void *context, size_t candidate, int worker) {
+    (void)worker;
+    ((stripping *)context)->overlaps[candidate] = false;
+    visit_neighbours(context, candidate, note_if_overlapping);
+}
+
 static hw_status find_mergers(stripping *job, hw_error *error) {
     const hw_tracking *tracking = job->tracking;
     const hw_track_candidate *all = tracking->candidates;
@@ -155,13 +187,10 @@ static hw_status find_mergers(stripping *job, hw_error *error) {
     }
     if (origins.subset_count == 0) return HW_OK;
     HW_TRY(hw_subset_search_build(&job->search, &store->space, &origins, hw_store_compute(store), error));
-    for (size_t i = 0; i < tracking->count; i++) {
-        double reach = OVERLAP_REACH * all[i].core.radius;
-        if (can_merge(&all[i]))
-            hw_search_tree_visit(&job->search.tree, &store->space,
-                                 hw_core_point(tracking->binding, &all[i].core), reach * reach,
-                                 merge_if_overlapping, &(approach){job, (int32_t)i});
-    }
+    /* The mergers depend on their order, so only the search for the few that are due is shared. */
+    hw_parallel_for(store->workers, tracking->count, look_for_overlap, job);
+    for (size_t i = 0; i < tracking->count; i++)
+        if (job->overlaps[i]) visit_neighbours(job, i, merge_if_overlapping);
     return HW_OK;
 }
 
@@ -185,9 +214,10 @@ static hw_status unbind_grown(stripping *job, bool centrals, size_t *count, hw_e
 static hw_status strip(stripping *job, hw_error *error) {
     size_t count = job->tracking->count, grown = 0;
     HW_TRY(hw_buffer_reserve(&job->order, count, 2 * sizeof(hw_keyed), error));
-    HW_TRY(hw_buffer_reserve(&job->flags, count, sizeof(bool), error));
+    HW_TRY(hw_buffer_reserve(&job->flags, count, 2 * sizeof(bool), error));
     HW_TRY(hw_buffer_reserve(&job->origins, count, sizeof(hw_place), error));
     job->has_grown = job->flags.data;
+    job->overlaps = job->has_grown + count;
     HW_TRY(unbind_by_depth(job, error));
     do {
         grown = 0;

@@ -6,7 +6,7 @@
 static hw_status clear_labels(hw_buffer *labels, const hw_store *store, hw_error *error) {
     size_t particles = hw_store_count(store, HW_ALL_KINDS);
     HW_TRY(hw_buffer_reserve(labels, particles, sizeof(int32_t), error));
-    memset(labels->data, HW_NOBODY, particles * sizeof(int32_t));
+    hw_parallel_fill(store->workers, labels->data, HW_NOBODY, particles * sizeof(int32_t));
     return HW_OK;
 }
 
