@@ -2,9 +2,9 @@
 #include "api/internal/importing.h"
 #include "api/internal/sharing.h"
 #include "api/world.h"
-#include "cosmology/growth.h"
 #include "cosmology/initial_conditions_2lpt.h"
 #include "integrate/background.h"
+#include "integrate/growth.h"
 #include "particles/constants.h"
 #include "particles/extent.h"
 #include "particles/footprint.h"
@@ -22,8 +22,13 @@ static const double DENSITY_TOLERANCE = 0.02;
  * best start is the latest at which 2LPT is still accurate, judged by the rms density contrast. */
 static const double LATEST_START = 24, MOST_STARTING_SIGMA = 0.15;
 
-/* Time steps for each doubling of a, at the default accuracy. They are even in log a, and end on a = 1. */
-static const double STEPS_PER_DOUBLING = 24;
+/* At the default accuracy, so many steps are even in log a from that scale factor to 1. They are the
+ * intervals between the moments at which a run follows its subhalos. */
+static const double LATE_STEPS = 63, LATE_SCALE_FACTOR = 0.1;
+
+/* Earlier steps are this many times as long, since the kicks are exact while growth is linear. Where halos
+ * have already formed, the time-step criterion divides them. */
+static const double EARLY_STRIDE = 4;
 
 hw_cosmos_def hw_cosmos_defaults(void) {
     return (hw_cosmos_def){.box = 100,
@@ -182,8 +187,11 @@ hw_status hw_world_set_epoch(hw_world *world, hw_cosmology cosmology, double a, 
 
 double hw_cosmos_next(const hw_world *world, double a) {
     const double rounding = 1e-6;
-    double steps = ceil(STEPS_PER_DOUBLING * sqrt(HW_DEFAULT_ACCURACY / hw_world_accuracy(world)));
-    return fmin(exp2((floor(log2(a) * steps + rounding) + 1) / steps), 1);
+    double late_steps = ceil(LATE_STEPS * sqrt(HW_DEFAULT_ACCURACY / hw_world_accuracy(world)));
+    /* In late steps, from where they begin. */
+    double place = late_steps * (1 - log(a) / log(LATE_SCALE_FACTOR)) + rounding;
+    double stride = place < 0 ? EARLY_STRIDE : 1, next = (floor(place / stride) + 1) * stride;
+    return fmin(pow(LATE_SCALE_FACTOR, 1 - next / late_steps), 1);
 }
 
 hw_status hw_cosmos_advance(hw_world *world, double until, hw_error *error) {

@@ -5,8 +5,8 @@
 
 #include "base/random.h"
 #include "base/random_streams.h"
-#include "cosmology/growth.h"
 #include "integrate/background.h"
+#include "integrate/growth.h"
 #include "mesh/parallel_rows.h"
 #include "mesh/transform.h"
 #include "particles/edit/edits.h"

@@ -45,4 +45,17 @@ double hw_span_kick(hw_span span);
 /* The drift factor, the integral of dt / a^2. Times a stored velocity, it is the change in position. */
 double hw_span_drift(hw_span span);
 
+/* The kick factors before and after the drift of one leapfrog step. */
+typedef struct hw_kicks {
+    double opening, closing;
+} hw_kicks;
+
+/* Those of the span's two halves. */
+hw_kicks hw_span_kicks(hw_span span);
+
+/* Under a cosmology: those with which a step of any length follows the growing mode of linear theory exactly,
+ * as in FastPM, whose factors fastpm/libfastpm/factors.c has. Here the drift factor stays as it is, so that
+ * sub-steps still add up to it. Over a short span they tend to the two halves'. */
+hw_kicks hw_span_growing_mode_kicks(hw_span span);
+
 #endif

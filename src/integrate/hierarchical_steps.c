@@ -4,17 +4,27 @@
  * The split is of the pairs, not of the particles. Pairs of two fast particles are taken out of a step's
  * kicks and given two steps of half the length, and so on down. A sub-step then costs only what its own
  * particles do, and a pair's kicks stay equal and opposite. */
+#include <string.h>
+
 #include "base/maths.h"
+#include "base/sort.h"
 #include "integrate/kick_drift.h"
 #include "integrate/substeps.h"
 
-/* At the default accuracy. The leapfrog's error goes as their square, so they scale as the accuracy's root.
- */
-static const double LONG_RANGE_ETA = 0.1, SHORT_RANGE_ETA = 0.05;
+/* The radians that an orbit may turn in a step, at the default accuracy. The leapfrog's error goes as their
+ * square, so they scale as the accuracy's root. */
+typedef struct angles {
+    double long_range, short_range;
+} angles;
 
-/* The same for smooth matter, whose omega2 is higher. The second is sqrt(2 x 0.025), for GADGET's usual
- * ErrTolIntAccuracy. */
-static const double SMOOTH_LONG_RANGE_ETA = 0.2, SMOOTH_SHORT_RANGE_ETA = 0.22;
+static const angles FOR_POINT_MASSES = {0.1, 0.05};
+
+/* Smooth matter's omega2 is higher. The second is sqrt(2 x 0.025), for GADGET's usual ErrTolIntAccuracy. */
+static const angles FOR_SMOOTH_MATTER = {0.2, 0.22};
+
+/* Under a cosmology a halo lasts for only tens of orbits, and mergers keep stirring it. docs/validation.md
+ * compares the halos with those of shorter steps. */
+static const angles UNDER_A_COSMOLOGY = {0.25, 0.4};
 
 /* Fly-bys are stepped over where softening keeps every one from deflecting a particle by this many radians.
  */
@@ -29,14 +39,15 @@ static const double JOINING_MASS_RATIO = 50;
 /* Smaller worlds may spend on sub-steps what one of this size could. */
 enum { SMALL_WORLD = 1 << 14 };
 
-enum { BATCH = 256 };
+/* The particles in one task of a kick and drift, and of a partition. */
+enum { BATCH = 512, PART = 1024 };
 
 static hw_step_criterion criterion(const hw_substeps *self) {
     const hw_solver_info *info = &self->solver->info;
     bool smooth = hw_solver_is_smooth(self->solver, self->collisionless);
     double scale = sqrt(self->accuracy / HW_DEFAULT_ACCURACY);
-    hw_step_criterion result = {(smooth ? SMOOTH_LONG_RANGE_ETA : LONG_RANGE_ETA) * scale,
-                                (smooth ? SMOOTH_SHORT_RANGE_ETA : SHORT_RANGE_ETA) * scale,
+    angles most = !smooth ? FOR_POINT_MASSES : self->collisionless ? UNDER_A_COSMOLOGY : FOR_SMOOTH_MATTER;
+    hw_step_criterion result = {most.long_range * scale, most.short_range * scale,
                                 hw_substeps_acceleration_unit(self) / info->length_unit, .fly_by = INFINITY,
                                 .longest_drift = INFINITY};
     if (smooth) return result;
@@ -114,24 +125,78 @@ static hw_status accelerate_among(active_set all, hw_error *error) {
     return self->solver->calls->accelerate(self->solver, &request, error);
 }
 
-static active_set partition_fast(active_set all, float omega2_limit) {
-    const hw_store *store = all.substeps->store;
-    hw_place *places = places_of(all);
-    active_set fast = {.substeps = all.substeps};
-    bool any_moves = false;
-    double heavy = joining_mass(all.substeps);
-    for (size_t i = 0; i < all.count; i++) {
-        hw_place place = places[i];
-        if (!takes_substeps(store, place, omega2_limit, heavy)) continue;
-        places[i] = places[fast.count];
-        places[fast.count++] = place;
-        any_moves =
-            any_moves || (is_fast(store, place, omega2_limit) && !hw_place_is_pinned(store->tables, place));
+/* A stable partition, in parallel. Each part of the list is split into a copy, and then goes to its places.
+ */
+typedef struct partition_job {
+    active_set all;
+    float omega2_limit;
+    double heavy;
+    size_t parts;
+    uint32_t
+        *starts; /* for each part, its fast particles and then the others: their count, then their start */
+    hw_place *copy;
+    atomic_bool any_moves;
+} partition_job;
+
+static void split_part(void *context, size_t part, int worker) {
+    (void)worker;
+    partition_job *job = context;
+    const hw_store *store = job->all.substeps->store;
+    const hw_place *places = places_of(job->all) + part * PART;
+    const float limit = job->omega2_limit;
+    const double heavy = job->heavy;
+    hw_place *copy = job->copy + part * PART;
+    uint32_t count = (uint32_t)HW_MIN(job->all.count - part * PART, PART), fast = 0;
+    /* The slow ones fill the copy from its end. Writing to both ends saves a branch that is hard to predict.
+     */
+    for (uint32_t i = 0; i < count; i++) {
+        copy[fast] = copy[count - 1 - (i - fast)] = places[i];
+        fast += takes_substeps(store, places[i], limit, heavy);
     }
-    uint64_t sums[2] = {fast.count, any_moves};
+    job->starts[2 * part] = fast;
+    job->starts[2 * part + 1] = count - fast;
+    for (uint32_t i = 0; i < fast && !job->any_moves; i++)
+        if (is_fast(store, copy[i], limit) && !hw_place_is_pinned(store->tables, copy[i]))
+            job->any_moves = true;
+}
+
+static void place_part(void *context, size_t part, int worker) {
+    (void)worker;
+    const partition_job *job = context;
+    const uint32_t *starts = job->starts + 2 * part;
+    const hw_place *copy = job->copy + part * PART;
+    hw_place *places = places_of(job->all);
+    size_t count = HW_MIN(job->all.count - part * PART, PART),
+           fast = (part + 1 < job->parts ? starts[2] : job->starts[1]) - starts[0];
+    memcpy(places + starts[0], copy, fast * sizeof *copy);
+    for (size_t i = 0; i < count - fast; i++) places[starts[1] + i] = copy[count - 1 - i];
+}
+
+static hw_status borrow_for_partition(hw_store *store, size_t count, void **scratch, hw_error *error) {
+    return hw_store_scratch(store, (count + 2 * (uint64_t)hw_divide_up(count, PART)) * sizeof(uint32_t),
+                            scratch, error);
+}
+
+/* Moves the particles that take sub-steps to the front. None does, unless a fast one can move. */
+static hw_status partition_fast(active_set all, float omega2_limit, active_set *fast, hw_error *error) {
+    hw_store *store = all.substeps->store;
+    partition_job job = {all, omega2_limit, joining_mass(all.substeps),
+                         .parts = hw_divide_up(all.count, PART)};
+    *fast = (active_set){.substeps = all.substeps};
+    if (job.parts > 0) {
+        void *scratch;
+        HW_TRY(borrow_for_partition(store, all.count, &scratch, error));
+        job.copy = scratch;
+        job.starts = job.copy + all.count;
+        hw_parallel_for(store->workers, job.parts, split_part, &job);
+        hw_counts_to_starts(job.starts, job.parts, 2);
+        if (job.starts[1] > 0 && job.starts[1] < all.count)
+            hw_parallel_for(store->workers, job.parts, place_part, &job);
+    }
+    uint64_t count = job.parts > 0 ? job.starts[1] : 0, sums[2] = {count, job.any_moves};
     hw_ranks_reduce(store->ranks, sums, 2, HW_SUM);
-    fast.total = sums[0];
-    return sums[1] ? fast : (active_set){.substeps = all.substeps};
+    if (sums[1]) *fast = (active_set){all.substeps, (size_t)count, sums[0]};
+    return HW_OK;
 }
 
 static bool can_afford(active_set fast, int ticks) {
@@ -148,60 +213,71 @@ static hw_status evolve_by_halves(active_set all, hw_span span, int ticks, hw_er
 }
 
 /* Undoes the fast pairs' share of the outer kicks, and integrates those pairs with two half steps. */
-static hw_status evolve_within(active_set fast, hw_span span, int ticks, hw_error *error) {
+static hw_status evolve_within(active_set fast, hw_span span, hw_kicks outer, int ticks, hw_error *error) {
     HW_TRY(accelerate_among(fast, error));
-    kick_drift(fast, 0, -hw_span_kick(hw_span_part(span, 0, 1, 2)), 0);
+    kick_drift(fast, 0, -outer.opening, 0);
     HW_TRY(evolve_by_halves(fast, span, ticks, error));
-    kick_drift(fast, 0, -hw_span_kick(hw_span_part(span, 1, 2, 2)), 0);
+    kick_drift(fast, 0, -outer.closing, 0);
     return HW_OK;
 }
 
 /* One step under the set's short-range force on itself. The accelerations must be of that force, and are
  * again afterwards. */
 static hw_status evolve(active_set all, hw_span span, int ticks, hw_error *error) {
-    active_set fast =
-        partition_fast(all, ticks > 1 ? hw_omega2_limit(&all.substeps->criterion, span) : INFINITY);
+    active_set fast = {.substeps = all.substeps};
+    if (ticks > 1) HW_TRY(partition_fast(all, hw_omega2_limit(&all.substeps->criterion, span), &fast, error));
     if (!can_afford(fast, ticks / 2)) fast.total = fast.count = 0;
     /* Setting the fast ones apart costs three evaluations of them, and halving for all costs one more of all.
      */
     if (3 * fast.total > all.total && can_afford(all, ticks / 2)) fast = all;
     HW_TRY(hw_ranks_status(all.substeps->store->ranks, error));
     if (fast.total == all.total) return evolve_by_halves(all, span, ticks, error);
-    double opening_kick = hw_span_kick(hw_span_part(span, 0, 1, 2));
-    kick_drift(all, fast.count, opening_kick, hw_span_drift(span));
+    hw_kicks kicks = hw_span_kicks(span);
+    kick_drift(all, fast.count, kicks.opening, hw_span_drift(span));
     if (fast.total > 0) {
-        kick_drift(fast, 0, opening_kick, 0);
-        HW_TRY(evolve_within(fast, span, ticks, error));
+        kick_drift(fast, 0, kicks.opening, 0);
+        HW_TRY(evolve_within(fast, span, kicks, ticks, error));
     }
     HW_TRY(accelerate_among(all, error));
-    kick_drift(all, 0, hw_span_kick(hw_span_part(span, 1, 2, 2)), 0);
+    kick_drift(all, 0, kicks.closing, 0);
     return HW_OK;
 }
 
 static hw_status reserve(hw_substeps *self, int ticks, hw_error *error) {
     (void)ticks;
-    return hw_buffer_reserve(&self->active, hw_store_count(self->store, HW_ALL_KINDS), sizeof(hw_place),
-                             error);
+    size_t count = hw_store_count(self->store, HW_ALL_KINDS);
+    void *scratch;
+    HW_TRY(borrow_for_partition(self->store, count, &scratch, error));
+    return hw_buffer_reserve(&self->active, count, sizeof(hw_place), error);
+}
+
+static void list_chunk(void *context, hw_chunk chunk, int worker) {
+    (void)worker;
+    const hw_substeps *self = context;
+    hw_kind kind = (hw_kind)(chunk.table - self->store->tables);
+    hw_place *places = (hw_place *)self->active.data + hw_store_count(self->store, HW_KIND_BIT(kind) - 1);
+    for (size_t slot = chunk.first; slot < chunk.first + chunk.count; slot++)
+        places[slot] = hw_place_of(kind, slot);
+}
+
+static void mark_as_moved(void *context, size_t first, size_t end) {
+    const active_set *fast = context;
+    for (size_t i = first; i < end; i++) *omega2_at(fast->substeps->store, places_of(*fast)[i]) = INFINITY;
 }
 
 /* Pinned particles count too: they do not move, but their pull on a fast particle must follow its steps. */
 static hw_status run(hw_substeps *self, hw_span span, int ticks, float omega2_limit, hw_error *error) {
     /* Particles may have come from other ranks since the step began. */
     HW_TRY(reserve(self, ticks, error));
-    active_set fast = {.substeps = self};
-    const hw_store *store = self->store;
-    double heavy = joining_mass(self);
-    HW_FOR_KINDS(kind, HW_ALL_KINDS) {
-        for (size_t slot = 0; slot < store->tables[kind].count; slot++)
-            if (takes_substeps(store, hw_place_of(kind, slot), omega2_limit, heavy))
-                places_of(fast)[fast.count++] = hw_place_of(kind, slot);
-    }
-    fast.total = hw_ranks_total(store->ranks, fast.count);
+    hw_store *store = self->store;
+    active_set all = {self, hw_store_count(store, HW_ALL_KINDS), hw_store_total(store, HW_ALL_KINDS)}, fast;
+    hw_store_for_chunks(store, HW_ALL_KINDS, 0, list_chunk, self);
+    HW_TRY(partition_fast(all, omega2_limit, &fast, error));
     if (can_afford(fast, ticks / 2))
-        HW_TRY(evolve_within(fast, span, ticks, error));
+        HW_TRY(evolve_within(fast, span, self->kicks, ticks, error));
     else
         kick_drift(fast, 0, 0, hw_span_drift(span));
-    for (size_t i = 0; i < fast.count; i++) *omega2_at(store, places_of(fast)[i]) = INFINITY;
+    hw_parallel_ranges(store->workers, fast.count, mark_as_moved, &fast);
     return HW_OK;
 }
 

@@ -1,6 +1,7 @@
 #include "integrate/kick_drift.h"
 
 #include <math.h>
+#include <string.h>
 
 #include "base/maths.h"
 #include "base/sort.h"
@@ -80,46 +81,70 @@ void hw_phase_drift(const hw_store *store, hw_phase_arrays phase, double factor,
     hw_kick_drift_kernels_for(store->isa)->drift(phase, sides, omega2_limit);
 }
 
-enum { BATCH = 64 };
+enum { BATCH = 256 };
 
-/* The particles are copied side by side for the vector kernel, so that they round as they do in a chunk. */
-static void drift_batch(const hw_store *store, hw_phase_arrays all, const hw_place *places, size_t count,
-                        double factor) {
-    uint32_t position[3][BATCH] = {{0}};
-    float velocity[3][BATCH] = {{0}};
-    for (size_t i = 0; i < count; i++) {
-        size_t slot = hw_place_slot(places[i]);
-        for (int axis = 0; axis < all.dimensions; axis++) {
-            position[axis][i] = all.position[axis][slot];
-            velocity[axis][i] = all.pinned && all.pinned[slot] ? 0 : all.velocity[axis][slot];
-        }
+/* Up to BATCH particles of one kind. */
+typedef struct batch {
+    hw_phase_arrays all;
+    const hw_place *places;
+    size_t count;
+} batch;
+
+static void kick_batch(const batch *some, float factor) {
+    const hw_phase_arrays *all = &some->all;
+    if (all->pinned || all->flags || all->precise[0]) {
+        for (size_t i = 0; i < some->count; i++) kick_one(all, hw_place_slot(some->places[i]), factor);
+        return;
     }
-    hw_phase_arrays batch = {all.dimensions,
-                             {position[0], position[1], position[2]},
-                             {velocity[0], velocity[1], velocity[2]},
-                             .count = count};
-    hw_phase_drift(store, batch, factor, INFINITY);
-    for (size_t i = 0; i < count; i++)
-        for (int axis = 0; axis < all.dimensions; axis++)
-            all.position[axis][hw_place_slot(places[i])] = position[axis][i];
+    for (int axis = 0; axis < all->dimensions; axis++) {
+        float *restrict velocity = all->velocity[axis];
+        const float *acceleration = all->acceleration[axis];
+        for (const hw_place *at = some->places; at < some->places + some->count; at++)
+            velocity[hw_place_slot(*at)] += acceleration[hw_place_slot(*at)] * factor;
+    }
+}
+
+static void drift_batch_precisely(const hw_store *store, const batch *some, double factor) {
+    const hw_space space = store->space;
+    for (size_t i = 0; i < some->count; i++) {
+        size_t slot = hw_place_slot(some->places[i]);
+        if (!some->all.pinned || !some->all.pinned[slot]) drift_precisely(&space, &some->all, slot, factor);
+    }
+}
+
+/* The velocities are copied side by side for the vector kernel, which drifts them from the origin. */
+static void drift_batch(const hw_store *store, const batch *some, double factor) {
+    const hw_phase_arrays *all = &some->all;
+    const hw_place *places = some->places;
+    size_t count = some->count, room = hw_round_up(count, HW_MOST_LANES);
+    uint32_t moved[3][BATCH];
+    float velocity[3][BATCH];
+    for (int axis = 0; axis < all->dimensions; axis++) {
+        memset(moved[axis], 0, room * sizeof **moved);
+        for (size_t i = 0; i < count; i++) velocity[axis][i] = all->velocity[axis][hw_place_slot(places[i])];
+        for (size_t i = count; i < room; i++) velocity[axis][i] = 0;
+        for (size_t i = 0; all->pinned && i < count; i++)
+            if (all->pinned[hw_place_slot(places[i])]) velocity[axis][i] = 0;
+    }
+    hw_phase_arrays copies = {all->dimensions,
+                              {moved[0], moved[1], moved[2]},
+                              {velocity[0], velocity[1], velocity[2]},
+                              .count = count};
+    hw_phase_drift(store, copies, factor, INFINITY);
+    for (int axis = 0; axis < all->dimensions; axis++)
+        for (size_t i = 0; i < count; i++) all->position[axis][hw_place_slot(places[i])] += moved[axis][i];
 }
 
 void hw_store_kick_drift_places(hw_store *store, const hw_place *places, size_t count, float kick,
                                 double drift) {
-    const hw_space space = store->space;
     for (size_t first = 0, end; first < count; first = end) {
         hw_kind kind = hw_place_kind(places[first]);
         for (end = first; end < HW_MIN(count, first + BATCH) && hw_place_kind(places[end]) == kind;) end++;
-        hw_phase_arrays all =
-            hw_chunk_phase(hw_store_chunk_at(store, (hw_slots){kind, .count = store->tables[kind].count}));
-        if (all.count == 0) continue;
-        for (size_t i = first; kick != 0 && i < end; i++) kick_one(&all, hw_place_slot(places[i]), kick);
-        if (drift == 0) continue;
-        if (!all.precise[0]) drift_batch(store, all, places + first, end - first, drift);
-        for (size_t i = first; all.precise[0] && i < end; i++) {
-            size_t slot = hw_place_slot(places[i]);
-            if (!all.pinned || !all.pinned[slot]) drift_precisely(&space, &all, slot, drift);
-        }
+        hw_slots whole = {kind, .count = store->tables[kind].count};
+        batch some = {hw_chunk_phase(hw_store_chunk_at(store, whole)), places + first, end - first};
+        if (some.all.count == 0) continue;
+        if (kick != 0) kick_batch(&some, kick);
+        if (drift != 0) (some.all.precise[0] ? drift_batch_precisely : drift_batch)(store, &some, drift);
     }
 }
 

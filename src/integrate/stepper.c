@@ -156,8 +156,8 @@ static hw_status long_range_step(hw_stepper *stepper, hw_span span, int ticks, h
     HW_ASSERT(stepper->moves == store->moves && stepper->detail >= stepping_detail(stepper));
     hw_particle_set sources = hw_store_arrays(store, HW_ALL_KINDS);
     double unit = hw_substeps_acceleration_unit(substeps);
-    pass job = {stepper, hw_span_kick(hw_span_part(span, 0, 1, 2)) * unit, hw_span_drift(span), INFINITY,
-                &sources};
+    substeps->kicks = substeps->collisionless ? hw_span_growing_mode_kicks(span) : hw_span_kicks(span);
+    pass job = {stepper, substeps->kicks.opening * unit, hw_span_drift(span), INFINITY, &sources};
     store->moves++;
     float limit = hw_omega2_limit(&substeps->criterion, span);
     if (ticks > 1 && stepper->max_omega2 > limit) {
@@ -169,7 +169,7 @@ static hw_status long_range_step(hw_stepper *stepper, hw_span span, int ticks, h
     int team = 0;
     if (solver->calls->begin_deposit) HW_TRY(solver->calls->begin_deposit(solver, &sources, &team, error));
     hw_for_chunks(store->workers, team, hw_set_counts(&sources, HW_ALL_KINDS), kick_drift_and_deposit, &job);
-    return accelerate_and_kick(stepper, hw_span_kick(hw_span_part(span, 1, 2, 2)), detail, error);
+    return accelerate_and_kick(stepper, substeps->kicks.closing, detail, error);
 }
 
 hw_status hw_stepper_step(hw_stepper *stepper, hw_span span, hw_error *error) {

@@ -18,6 +18,7 @@ typedef struct hw_substeps {
      * step that is far too long still ends. */
     int max_substeps;
     hw_step_criterion criterion; /* for the present long-range step */
+    hw_kicks kicks;              /* likewise */
     hw_buffer active;            /* hw_place */
 } hw_substeps;
 

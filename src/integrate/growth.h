@@ -2,8 +2,8 @@
  * and dark energy stay smooth, as they do in a run, and act only through the expansion. In Lambda-CDM it is a
  * quadrature. Otherwise the growth equations are integrated from the radiation era, as monofonIC's
  * cosmology_calculator.hh does for the first order. */
-#ifndef HW_COSMOLOGY_GROWTH_H
-#define HW_COSMOLOGY_GROWTH_H
+#ifndef HW_INTEGRATE_GROWTH_H
+#define HW_INTEGRATE_GROWTH_H
 
 #include "halowell/world.h"
 

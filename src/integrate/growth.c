@@ -1,4 +1,4 @@
-#include "cosmology/growth.h"
+#include "integrate/growth.h"
 
 #include <math.h>
 
