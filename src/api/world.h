@@ -52,7 +52,7 @@ hw_status hw_world_step_over(hw_world *world, hw_span span, double end, hw_error
 
 #define HW_EARLIEST_SCALE_FACTOR 1e-4
 
-/* The first scale factor on a cosmology's timeline that is past `a`. */
+/* The first scale factor on a cosmology's timeline that is past `a`. Among ranks it is collective. */
 double hw_cosmos_next(const hw_world *world, double a);
 
 #endif

@@ -22,9 +22,12 @@ static const angles FOR_POINT_MASSES = {0.1, 0.05};
 /* Smooth matter's omega2 is higher. The second is sqrt(2 x 0.025), for GADGET's usual ErrTolIntAccuracy. */
 static const angles FOR_SMOOTH_MATTER = {0.2, 0.22};
 
-/* Under a cosmology a halo lasts for only tens of orbits, and mergers keep stirring it. docs/validation.md
- * compares the halos with those of shorter steps. */
+/* Under a cosmology a halo lasts for only tens of orbits; docs/validation.md compares the halos with those of
+ * shorter steps. Longer ones would harm them, so a coarser accuracy does not raise these. */
 static const angles UNDER_A_COSMOLOGY = {0.25, 0.4};
+
+/* In a cosmology of so few particles, one encounter can hold much of the energy. */
+enum { FEW_PARTICLES = 256 };
 
 /* Fly-bys are stepped over where softening keeps every one from deflecting a particle by this many radians.
  */
@@ -42,12 +45,23 @@ enum { SMALL_WORLD = 1 << 14 };
 /* The particles in one task of a kick and drift, and of a partition. */
 enum { BATCH = 512, PART = 1024 };
 
+static angles scaled(angles usual, double accuracy) {
+    double scale = sqrt(accuracy / HW_DEFAULT_ACCURACY);
+    return (angles){usual.long_range * scale, usual.short_range * scale};
+}
+
+static angles greatest_angles(const hw_substeps *self, bool smooth) {
+    if (!smooth) return scaled(FOR_POINT_MASSES, self->accuracy);
+    if (!self->collisionless) return scaled(FOR_SMOOTH_MATTER, self->accuracy);
+    bool is_few = hw_store_total(self->store, HW_ALL_KINDS) <= FEW_PARTICLES;
+    return scaled(is_few ? FOR_POINT_MASSES : UNDER_A_COSMOLOGY, fmin(self->accuracy, HW_DEFAULT_ACCURACY));
+}
+
 static hw_step_criterion criterion(const hw_substeps *self) {
     const hw_solver_info *info = &self->solver->info;
     bool smooth = hw_solver_is_smooth(self->solver, self->collisionless);
-    double scale = sqrt(self->accuracy / HW_DEFAULT_ACCURACY);
-    angles most = !smooth ? FOR_POINT_MASSES : self->collisionless ? UNDER_A_COSMOLOGY : FOR_SMOOTH_MATTER;
-    hw_step_criterion result = {most.long_range * scale, most.short_range * scale,
+    angles most = greatest_angles(self, smooth);
+    hw_step_criterion result = {most.long_range, most.short_range,
                                 hw_substeps_acceleration_unit(self) / info->length_unit, .fly_by = INFINITY,
                                 .longest_drift = INFINITY};
     if (smooth) return result;

@@ -4,8 +4,9 @@
 #define START "halowell run --preset lcdm --particles 12 --box 6 --z-start 9 --seed 3"
 #define BOX START " --until 0.6"
 
-/* The steps are 2^(1/24) apart in a. The first snapshot is between two, and the second is at a moment. */
-#define SNAPSHOTS " --snapshots 0.41,0.5"
+/* The steps are 10^(1/63) apart in a. The first snapshot is between two, and the second is at a moment. */
+#define AT_A_MOMENT "0.4641588833612779"
+#define SNAPSHOTS " --snapshots 0.41," AT_A_MOMENT
 
 static void assert_same_results(const char *folder, const char *names) {
     expect(0, "for name in %s; do cmp whole/$name %s/$name || exit; done", names, folder);
@@ -33,7 +34,7 @@ static void check_going_on(void) {
     expect(0, START " --until 0.41 --out part");
     assert_exactly(last_moment("part/trees.hdf5"), 0.41);
     expect(0, "cmp whole/halos_000.csv part/halos.csv");
-    expect(0, "halowell run --from part/final.hdf5 --until 0.5 --threads 2 --out part");
+    expect(0, "halowell run --from part/final.hdf5 --until " AT_A_MOMENT " --threads 2 --out part");
     expect(0, "cmp whole/subhalos_001.csv part/subhalos.csv");
     expect(
         0,

@@ -104,11 +104,11 @@ static int check_layout(const char *path) {
 }
 
 TEST(a_runs_snapshots_give_the_trees_that_the_run_found) {
-    /* Each time 0.1^(k/9) falls to the step before it, and the steps are at 2^(-n/24). */
+    /* Each time 0.1^(k/9) is at a step, since those are at 0.1^(n/63). */
     char times[256] = "";
     for (int k = 9; k >= 0; k--)
         snprintf(times + strlen(times), sizeof times - strlen(times), "%s%.17g", k < 9 ? "," : "",
-                 exp2(-ceil(24 * log2(10) * k / 9) / 24));
+                 pow(0.1, k / 9.0));
     expect(0,
            "halowell run --preset lcdm --particles 16 --box 8 --z-start 11 --moments 10 --snapshots %s --out "
            "run",

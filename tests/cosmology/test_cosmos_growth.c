@@ -44,7 +44,7 @@ static sample pancake(hw_cosmology cosmology, double a) {
 }
 
 TEST(a_pancake_follows_zeldovich) {
-    const double start = 0.05, amplitude = LAST_STEEPNESS * LENGTH / (2 * PI);
+    const double start = 0.005, amplitude = LAST_STEEPNESS * LENGTH / (2 * PI);
     for (const hw_cosmology *cosmology = COSMOLOGIES; cosmology < COSMOLOGIES + COUNT_OF(COSMOLOGIES);
          cosmology++) {
         sample set = pancake(*cosmology, start);
@@ -65,8 +65,8 @@ TEST(a_pancake_follows_zeldovich) {
         printf("Pancake, Omega_m %g and Omega_Lambda %g: positions within %.2g of the amplitude, velocities "
                "%.2g\n",
                cosmology->omega_matter, cosmology->omega_lambda, worst[0], worst[1]);
-        assert_within(worst[0], 0, 0.005);
-        assert_within(worst[1], 0, 0.005);
+        assert_within(worst[0], 0, 0.0002);
+        assert_within(worst[1], 0, 0.0002);
         hw_world_destroy(world);
         sample_free(&set);
     }
