@@ -9,9 +9,10 @@
 #include "integrate/growth.h"
 #include "mesh/parallel_rows.h"
 #include "mesh/transform.h"
+#include "particles/edit/batches.h"
 #include "particles/edit/edits.h"
 
-enum { WAVE_NUMBER_BITS = 21, BATCH = 256, DENSITY = -1 };
+enum { WAVE_NUMBER_BITS = 21, DENSITY = -1 };
 
 typedef struct lpt_job {
     hw_store *store;
@@ -26,6 +27,7 @@ typedef struct lpt_job {
     int axes[2];                       /* the derivative or component that the current pass takes */
     double second_ratio;
     double velocity_factors[2]; /* each order's stored velocity for a unit of displacement */
+    atomic_bool too_far;        /* a displacement is longer than the box */
 } lpt_job;
 
 static void for_rows(lpt_job *self, hw_row_task *task) {
@@ -120,11 +122,20 @@ static void take_displacement(void *context, size_t row) {
 }
 
 static void displace(void *context, size_t row) {
-    const lpt_job *self = context;
+    lpt_job *self = context;
     const hw_table *table = &self->store->tables[HW_DARK];
-    int axis = self->axes[0];
+    int axis = self->axes[0], at[3];
+    size_t side = (size_t)self->side;
+    if (!(hw_greatest_size((float *)(self->work + row * side), NULL, 2 * side) < self->def->box)) {
+        self->too_far = true;
+        return;
+    }
+    locate(self, row * side, at);
+    double spacing = self->def->box / self->side;
     FOR_NODES(node, self, row) {
         hw_complex moved = self->work[node];
+        hw_table_put_coordinate(table, &self->store->space, axis, node, at[axis] * spacing);
+        at[0]++;
         *HW_AT(uint32_t, table, HW_X + axis, node) +=
             (uint32_t)llrint(((double)moved.re + moved.im) / self->store->space.step[axis]);
         *HW_AT(float, table, HW_VX + axis, node) =
@@ -132,26 +143,33 @@ static void displace(void *context, size_t row) {
     }
 }
 
-static hw_status place_on_lattice(const lpt_job *self, hw_error *error) {
-    const hw_cosmos_def *def = self->def;
+/* SWIFT refuses an id of 0. */
+static uint64_t id_of(const lpt_job *self, size_t node) {
+    int at[3];
+    locate(self, node, at);
     uint64_t side = (uint64_t)self->side;
-    size_t count = self->transform.nodes;
-    double spacing = def->box / self->side;
-    hw_particle batch[BATCH], particle = hw_particle_defaults(HW_DARK);
-    particle.mass = def->cosmology.omega_matter * hw_critical_density(&self->store->space, def->cosmology) *
-                    pow(spacing, 3);
-    HW_TRY(hw_table_reserve(&self->store->tables[HW_DARK], count, error));
-    for (size_t node = 0; node < count; node++) {
-        int at[3];
-        locate(self, node, at);
-        /* SWIFT refuses an id of 0. */
-        particle.id = 1 + (uint64_t)at[0] + side * ((uint64_t)at[1] + side * (uint64_t)at[2]);
-        for (int axis = 0; axis < 3; axis++) particle.position[axis] = at[axis] * spacing;
-        batch[node % BATCH] = particle;
-        if (node % BATCH == BATCH - 1 || node == count - 1)
-            HW_TRY(hw_store_append(self->store, batch, node % BATCH + 1, 1, error));
+    return 1 + (uint64_t)at[0] + side * ((uint64_t)at[1] + side * (uint64_t)at[2]);
+}
+
+static void list_ids(void *context, size_t row) {
+    const lpt_job *self = context;
+    FOR_NODES(node, self, row)((uint64_t *)self->buffer.data)[node] = id_of(self, node);
+}
+
+/* They are placed as they are displaced. The ids are consecutive unless ranks share a plane. */
+static hw_status add_particles(lpt_job *self, hw_error *error) {
+    const hw_cosmos_def *def = self->def;
+    hw_packed packed = {{self->transform.nodes, .model = hw_particle_defaults(HW_DARK)}, .width = 3, .a = 1};
+    if (packed.batch.count == 0) return HW_OK;
+    packed.batch.model.id = id_of(self, 0);
+    packed.batch.model.mass = def->cosmology.omega_matter *
+                              hw_critical_density(&self->store->space, def->cosmology) *
+                              pow(def->box / self->side, 3);
+    if (self->transform.pencils.count[1] < self->side) {
+        for_rows(self, list_ids);
+        packed.batch.ids = self->buffer.data;
     }
-    return HW_OK;
+    return hw_store_append_batch(self->store, &packed, &(size_t){0}, error);
 }
 
 /* A particle's global row is one less than its id. */
@@ -191,7 +209,7 @@ static hw_status fill(lpt_job *self, const hw_spectrum *spectrum, hw_error *erro
     HW_TRY(hw_transform_init_pencils(&self->transform, 3, pencils, self->store->workers, error));
     size_t nodes = self->transform.nodes;
     HW_TRY(hw_buffer_reserve(&self->buffer, 3 * (uint64_t)nodes + k2_count, sizeof(hw_complex), error));
-    HW_TRY(place_on_lattice(self, error));
+    HW_TRY(add_particles(self, error));
     HW_TRY(number_rows(&self->store->tables[HW_DARK], error));
     self->first = self->buffer.data;
     self->second = self->first + nodes;
@@ -204,14 +222,13 @@ static hw_status fill(lpt_job *self, const hw_spectrum *spectrum, hw_error *erro
         self->axes[0] = axis;
         for_rows(self, take_displacement);
         hw_transform_run(&self->transform, self->work, HW_BACKWARD);
-        bool too_far = hw_ranks_any(
-            self->ranks, !(hw_greatest_size((float *)self->work, NULL, 2 * nodes) < self->def->box));
+        for_rows(self, displace);
+        bool too_far = hw_ranks_any(self->ranks, self->too_far);
         HW_TRY(hw_ranks_status(self->ranks, error));
         if (too_far)
             return HW_FAIL(error, HW_BAD_INPUT,
                            "at z = %g the waves already carry particles across the box; start earlier",
                            1 / self->a - 1);
-        for_rows(self, displace);
     }
     return HW_OK;
 }
