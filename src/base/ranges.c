@@ -7,7 +7,7 @@
 enum { RANGE = 4096, BYTES_PER_ITEM = 16 };
 
 typedef struct ranges {
-    size_t count;
+    size_t count, length;
     hw_range_task *task;
     void *context;
 } ranges;
@@ -15,11 +15,17 @@ typedef struct ranges {
 static void visit_range(void *context, size_t range, int worker) {
     (void)worker;
     const ranges *job = context;
-    job->task(job->context, range * RANGE, HW_MIN(job->count, (range + 1) * RANGE));
+    job->task(job->context, range * job->length, HW_MIN(job->count, (range + 1) * job->length));
+}
+
+void hw_parallel_ranges_of(hw_workers *workers, size_t count, size_t length, hw_range_task *task,
+                           void *context) {
+    hw_parallel_for_some(workers, count <= RANGE ? 1 : hw_workers_count(workers), hw_divide_up(count, length),
+                         visit_range, &(ranges){count, length, task, context});
 }
 
 void hw_parallel_ranges(hw_workers *workers, size_t count, hw_range_task *task, void *context) {
-    hw_parallel_for(workers, hw_divide_up(count, RANGE), visit_range, &(ranges){count, task, context});
+    hw_parallel_ranges_of(workers, count, RANGE, task, context);
 }
 
 typedef struct writing {

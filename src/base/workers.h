@@ -32,6 +32,10 @@ static inline void hw_parallel_for(hw_workers *workers, size_t count, hw_task *t
 typedef void hw_range_task(void *context, size_t first, size_t end);
 void hw_parallel_ranges(hw_workers *workers, size_t count, hw_range_task *task, void *context);
 
+/* The same in shorter ranges, for a short array on which a long job waits. */
+void hw_parallel_ranges_of(hw_workers *workers, size_t count, size_t length, hw_range_task *task,
+                           void *context);
+
 /* Like memset and memcpy. Fresh memory is then also first touched by all the threads. */
 void hw_parallel_fill(hw_workers *workers, void *memory, int byte, size_t bytes);
 void hw_parallel_copy(hw_workers *workers, void *to, const void *from, size_t bytes);
