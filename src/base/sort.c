@@ -4,7 +4,7 @@
 
 #include "base/maths.h"
 
-enum { DIGIT_BITS = 8, DIGITS = 1 << DIGIT_BITS, FEW = 32 };
+enum { DIGIT_BITS = 8, DIGITS = 1 << DIGIT_BITS, SPARE_BITS = 4, FEW = 32 };
 
 static void sort_by_insertion(hw_keyed *items, size_t count) {
     for (size_t i = 1; i < count; i++) {
@@ -119,101 +119,120 @@ hw_status hw_sort_by_label(hw_workers *workers, hw_labelled items, hw_buffer *so
     return HW_OK;
 }
 
-/* A least-significant-digit radix sort. A part is one thread's run of the items. */
-typedef struct radix_sort {
-    hw_keyed *from, *to;
-    size_t count, parts;
-    uint32_t *counts; /* for each part and digit */
-    int shift;
-    _Atomic uint64_t varying; /* the bits in which keys differ */
-    atomic_bool out_of_order;
-} radix_sort;
+static void sort_by_digit(const hw_keyed *from, hw_keyed *to, size_t count, int shift) {
+    uint32_t next[DIGITS] = {0};
+    for (size_t i = 0; i < count; i++) next[(from[i].key >> shift) % DIGITS]++;
+    hw_counts_to_starts(next, 1, DIGITS);
+    for (size_t i = 0; i < count; i++) to[next[(from[i].key >> shift) % DIGITS]++] = from[i];
+}
 
-static void survey_keys(void *context, size_t part, int worker) {
-    (void)worker;
-    radix_sort *job = context;
-    const hw_keyed *items = job->from;
+/* Sorts by enough of the leading bits to tell most items apart, and then each run that they leave tied. */
+void hw_sort_keyed_with(hw_keyed *items, hw_keyed *spare, size_t count) {
+    if (count <= FEW) {
+        sort_by_insertion(items, count);
+        return;
+    }
     uint64_t varying = 0;
     bool in_order = true;
-    for (size_t i = HW_MAX(hw_part_start(job->count, part, job->parts), 1),
-                end = hw_part_start(job->count, part + 1, job->parts);
-         i < end; i++) {
+    for (size_t i = 1; i < count; i++) {
         varying |= items[i].key ^ items[0].key;
         in_order &= items[i].key >= items[i - 1].key;
     }
-    job->varying |= varying;
-    if (!in_order) atomic_store_explicit(&job->out_of_order, true, memory_order_relaxed);
-}
-
-static void count_digits(void *context, size_t part, int worker) {
-    (void)worker;
-    const radix_sort *job = context;
-    uint32_t *counts = memset(job->counts + part * DIGITS, 0, DIGITS * sizeof *counts);
-    int shift = job->shift;
-    for (const hw_keyed *item = job->from + hw_part_start(job->count, part, job->parts),
-                        *end = job->from + hw_part_start(job->count, part + 1, job->parts);
-         item < end; item++)
-        counts[(item->key >> shift) % DIGITS]++;
-}
-
-static void move_by_digit(void *context, size_t part, int worker) {
-    (void)worker;
-    const radix_sort *job = context;
-    uint32_t *next = job->counts + part * DIGITS;
-    hw_keyed *to = job->to;
-    int shift = job->shift;
-    for (const hw_keyed *item = job->from + hw_part_start(job->count, part, job->parts),
-                        *end = job->from + hw_part_start(job->count, part + 1, job->parts);
-         item < end; item++)
-        to[next[(item->key >> shift) % DIGITS]++] = *item;
-}
-
-/* One part needs no workers. */
-static void for_parts(hw_workers *workers, radix_sort *job, hw_task *task) {
-    if (job->parts == 1)
-        task(job, 0, 0);
-    else
-        hw_parallel_for(workers, job->parts, task, job);
-}
-
-static void sort_in_parts(hw_workers *workers, hw_keyed *items, size_t count, size_t parts,
-                          uint32_t *counts) {
-    radix_sort job = {items, items + count, count, parts, .counts = counts};
-    for_parts(workers, &job, survey_keys);
-    for (; job.out_of_order && job.shift < 64; job.shift += DIGIT_BITS) {
-        if ((job.varying >> job.shift) % DIGITS == 0) continue;
-        for_parts(workers, &job, count_digits);
-        hw_parallel_counts_to_starts(workers, counts, parts, DIGITS);
-        for_parts(workers, &job, move_by_digit);
-        hw_keyed *sorted = job.to;
-        job.to = job.from;
-        job.from = sorted;
+    if (in_order) return;
+    int digits = (hw_bit_length(count) + SPARE_BITS + DIGIT_BITS - 1) / DIGIT_BITS,
+        left_out = hw_bit_length(varying) - digits * DIGIT_BITS;
+    if (left_out <= DIGIT_BITS) left_out = 0;
+    hw_keyed *from = items, *to = spare;
+    for (int shift = left_out; shift < 64; shift += DIGIT_BITS) {
+        if ((varying >> shift) % DIGITS == 0) continue;
+        sort_by_digit(from, to, count, shift);
+        hw_keyed *sorted = to;
+        to = from;
+        from = sorted;
     }
-    if (job.from == items) return;
-    if (parts == 1)
-        memcpy(items, job.from, count * sizeof *items);
-    else
-        hw_parallel_copy(workers, items, job.from, count * sizeof *items);
+    if (from != items) memcpy(items, from, count * sizeof *items);
+    for (size_t first = 0, end = 1; left_out > 0 && end <= count; end++) {
+        if (end < count && (items[end].key ^ items[first].key) >> left_out == 0) continue;
+        if (end - first > 1) hw_sort_keyed_with(items + first, spare, end - first);
+        first = end;
+    }
 }
 
 void hw_sort_keyed(hw_keyed *items, size_t count) {
-    uint32_t counts[DIGITS];
-    if (count <= FEW)
-        sort_by_insertion(items, count);
-    else
-        sort_in_parts(NULL, items, count, 1, counts);
+    hw_sort_keyed_with(items, items + count, count);
 }
 
-hw_status hw_parallel_sort_keyed(hw_workers *workers, hw_keyed *items, size_t count, hw_buffer *counts,
-                                 hw_error *error) {
-    size_t parts = HW_MIN(count / COUNTS_PER_BLOCK, (size_t)hw_workers_count(workers));
-    if (parts < 2) {
-        hw_sort_keyed(items, count);
-        return HW_OK;
+/* A sample sort: evenly ranked keys of a sample divide the items into buckets, which are then sorted apart. A
+ * part is one thread's run of the items. */
+enum {
+    MOST_SORT_PARTS = 96,
+    MOST_BUCKETS = 128,
+    SAMPLES_PER_BUCKET = 4,
+    FEWEST_IN_BUCKET = 256,
+    FEWEST_BUCKETS = 16
+};
+
+typedef struct sample_sort {
+    hw_keyed *items;
+    size_t count, parts, buckets;
+    const uint64_t *least_keys; /* for each bucket */
+    uint32_t *counters;         /* for each part and bucket */
+    bool moving;
+} sample_sort;
+
+static void count_or_deal(void *context, size_t part, int worker) {
+    (void)worker;
+    const sample_sort job = *(const sample_sort *)context;
+    uint32_t *counters = job.counters + part * job.buckets;
+    if (!job.moving) memset(counters, 0, job.buckets * sizeof *counters);
+    for (size_t i = hw_part_start(job.count, part, job.parts),
+                end = hw_part_start(job.count, part + 1, job.parts);
+         i < end; i++) {
+        size_t bucket = 0;
+        for (size_t step = job.buckets / 2; step > 0; step /= 2)
+            bucket += step & -(size_t)(job.items[i].key >= job.least_keys[bucket + step]);
+        uint32_t at = counters[bucket]++;
+        if (job.moving) job.items[job.count + at] = job.items[i];
     }
-    HW_TRY(hw_buffer_reserve(counts, parts, DIGITS * sizeof(uint32_t), error));
-    sort_in_parts(workers, items, count, parts, counts->data);
-    return HW_OK;
+}
+
+static void sort_bucket(void *context, size_t bucket, int worker) {
+    (void)worker;
+    const sample_sort *job = context;
+    const uint32_t *ends = job->counters + (job->parts - 1) * job->buckets;
+    size_t first = bucket ? ends[bucket - 1] : 0, count = ends[bucket] - first;
+    hw_keyed *dealt = job->items + job->count + first;
+    hw_sort_keyed_with(memcpy(job->items + first, dealt, count * sizeof *dealt), dealt, count);
+}
+
+/* It is not inlined, so that one thread needs no stack for the counters. */
+static __attribute__((noinline)) void sort_by_buckets(hw_workers *workers, hw_keyed *items, size_t count,
+                                                      size_t buckets) {
+    uint64_t least_keys[MOST_BUCKETS];
+    uint32_t counters[MOST_SORT_PARTS * MOST_BUCKETS];
+    size_t parts = HW_MIN(HW_MIN((size_t)hw_workers_count(workers), buckets), MOST_SORT_PARTS),
+           sample_count = buckets * SAMPLES_PER_BUCKET;
+    hw_keyed *samples = items + count;
+    for (size_t i = 0; i < sample_count; i++) samples[i] = items[hw_part_start(count, i, sample_count)];
+    hw_sort_keyed(samples, sample_count);
+    for (size_t bucket = 0; bucket < buckets; bucket++)
+        least_keys[bucket] = samples[bucket * SAMPLES_PER_BUCKET].key;
+
+    sample_sort job = {items, count, parts, buckets, least_keys, .counters = counters};
+    hw_parallel_for(workers, parts, count_or_deal, &job);
+    hw_counts_to_starts(counters, parts, buckets);
+    job.moving = true;
+    hw_parallel_for(workers, parts, count_or_deal, &job);
+    hw_parallel_for(workers, buckets, sort_bucket, &job);
+}
+
+void hw_parallel_sort_keyed(hw_workers *workers, hw_keyed *items, size_t count) {
+    size_t buckets = HW_MIN(((size_t)1 << hw_bit_length(count / FEWEST_IN_BUCKET)) / 2, MOST_BUCKETS);
+    /* Dealing the items about doubles the work. */
+    if (buckets < FEWEST_BUCKETS || hw_workers_count(workers) <= 2)
+        hw_sort_keyed(items, count);
+    else
+        sort_by_buckets(workers, items, count, buckets);
 }
 
 const uint64_t *hw_sort_to_keys(hw_keyed *items, size_t count) {

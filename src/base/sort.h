@@ -17,9 +17,11 @@ typedef struct hw_keyed {
 /* Sorts by rising key. `items` needs room for twice `count`: the second half is working space. */
 void hw_sort_keyed(hw_keyed *items, size_t count);
 
-/* The same on many threads, where the items are enough to repay that. `counts` is working space. */
-hw_status hw_parallel_sort_keyed(hw_workers *workers, hw_keyed *items, size_t count, hw_buffer *counts,
-                                 hw_error *error);
+/* The same on many threads, where the items are enough to repay that. */
+void hw_parallel_sort_keyed(hw_workers *workers, hw_keyed *items, size_t count);
+
+/* The same on one, with the working space elsewhere. */
+void hw_sort_keyed_with(hw_keyed *items, hw_keyed *spare, size_t count);
 
 /* Sorts as above, then packs the keys alone at the start of `items`. */
 const uint64_t *hw_sort_to_keys(hw_keyed *items, size_t count);

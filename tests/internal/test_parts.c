@@ -19,16 +19,21 @@ TEST(philox_gives_its_published_vectors) {
     assert_memory_equal(got[2].word, digits_of_pi, sizeof digits_of_pi);
 }
 
+/* Keys repeat, and many share their leading bits. The larger cases are shared among the threads. */
 TEST(sorting_orders_keys_and_keeps_equal_ones_in_turn) {
     rng random = {1};
-    for (size_t count = 0; count < 3000; count = 2 * count + 1) {
+    hw_error error;
+    hw_workers *workers;
+    assert_int_equal(hw_workers_create(5, &workers, &error), HW_OK);
+    for (size_t count = 0; count < 40000; count = 2 * count + 1) {
         hw_keyed *items = zeroed_array(2 * count + 1, sizeof *items);
         uint64_t sum = 0;
         for (size_t i = 0; i < count; i++) {
-            items[i] = (hw_keyed){scramble_bits(rng_below(&random, 200)), (uint32_t)i};
+            uint64_t key = scramble_bits(rng_below(&random, 200));
+            items[i] = (hw_keyed){key >> 12 * rng_below(&random, 6), (uint32_t)i};
             sum += items[i].key * i;
         }
-        hw_sort_keyed(items, count);
+        hw_parallel_sort_keyed(workers, items, count);
         for (size_t i = 0; i < count; i++) sum -= items[i].key * items[i].value;
         assert_int_equal(sum, 0);
         for (size_t i = 1; i < count; i++)
@@ -36,6 +41,7 @@ TEST(sorting_orders_keys_and_keeps_equal_ones_in_turn) {
                         (items[i - 1].key == items[i].key && items[i - 1].value < items[i].value));
         free(items);
     }
+    hw_workers_destroy(workers);
 }
 
 /* The larger cases have enough counters for the prefix sum to be shared too. */

@@ -301,7 +301,7 @@ hw_status hw_peaks_find(hw_peaks *peaks, const hw_kd_tree *tree, hw_significance
     hw_parallel_for(compute.workers, hw_divide_up(hw_kd_root(tree).end, LEAVES_PER_TASK), find_neighbours,
                     &self);
     hw_parallel_ranges(compute.workers, count, smooth_spreads, &self);
-    HW_TRY(hw_parallel_sort_keyed(compute.workers, self.keyed, count, &peaks->ends, error));
+    hw_parallel_sort_keyed(compute.workers, self.keyed, count);
     HW_TRY(find_basins(&self, error));
     flood(&self);
     return list_peaks(&self, error);
