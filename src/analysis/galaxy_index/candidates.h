@@ -2,38 +2,41 @@
 #ifndef HW_ANALYSIS_GALAXY_INDEX_CANDIDATES_H
 #define HW_ANALYSIS_GALAXY_INDEX_CANDIDATES_H
 
-#include "halowell/index.h"
+#include <float.h>
+
+#include "analysis/galaxy_index/tree/candidate_tree.h"
+#include "base/maths.h"
 #include "particles/store.h"
-#include "particles/tree/search_tree.h"
 
-/* A candidate as the kernels load it. A body goes to the one with the least cost, (d^2 + cell^2) *
- * inverse_mass, which is the inverse of its attraction. */
-typedef struct hw_attractor {
-    hw_point point;
-    float inverse_mass; /* in units of the mass floor, so at most 1 */
-} hw_attractor;
-
-/* The constants of the single-precision search, with the longest side as the unit of length. */
+/* The constants of the search, in the tree's unit of length. A body goes to the candidate in reach with the
+ * least cost, (d^2 + cell^2) / mass, which is the inverse of its attraction. */
 typedef struct hw_metric {
-    int dimensions;
-    float step[3];
-    float cell2;
+    double cell2;
     float surely_in2, maybe_in2; /* either side of the squared reach, by more than rounding */
+    float tie;                   /* equal masses whose d^2 differ by less than this may tie in doubles */
 } hw_metric;
 
-/* Costs in floats that are within this factor of each other could be in either order. */
-#define HW_COST_SLACK 1.00001F
+/* Costs in doubles that are within this factor of each other could be in either order. */
+#define HW_COST_SLACK (1 + 1e-14)
+
+/* Floats can compare the costs of masses up to this many times each other. */
+#define HW_WIDEST_RATIO 1e18
+
+static inline double hw_cost_of(const hw_metric *metric, double distance2, double mass) {
+    return (distance2 + metric->cell2) / mass + DBL_MIN;
+}
 
 typedef struct hw_candidates {
     size_t count;
     hw_buffer rows;       /* hw_galaxy */
-    hw_buffer attractors; /* hw_attractor */
+    hw_buffer points;     /* hw_point */
     hw_buffer holders;    /* int32: the row that each row's members end up with */
     hw_buffer max_speeds; /* float: the greatest |vx| + |vy| + |vz| among each row's members */
     hw_buffer order;      /* hw_keyed rows, in whatever order the current stage needs */
-
-    hw_buffer morton_rows; /* uint32 rows in Morton order, then their x, y and z */
-    hw_search_tree tree;   /* over those */
+    hw_buffer ranks;      /* uint32: each row's place in the order of halo mass, heaviest first */
+    hw_buffer galaxy_of;  /* uint32: for each basin, the galaxy that holds its members, or 0 */
+    size_t galaxies;      /* the rows that hold bodies, which are numbered from 1 */
+    hw_candidate_tree tree;
 
     double reach2, cell2, floor;
     hw_metric metric;
@@ -45,8 +48,9 @@ hw_status hw_candidates_collect(hw_candidates *candidates, hw_store *store, hw_i
                                 hw_error *error);
 void hw_candidates_free(hw_candidates *candidates);
 
-/* The exact rule, in doubles: which of the listed rows owns a body there, or HW_NOBODY. */
-int32_t hw_candidates_decide(const hw_candidates *candidates, const hw_space *space, hw_point body,
-                             const uint32_t *listed, size_t count);
+/* The mass that it attracts with. */
+static inline double hw_candidate_mass(const hw_candidates *candidates, uint32_t row) {
+    return HW_MAX(candidates->floor, ((const hw_galaxy *)candidates->rows.data)[row].well_mass);
+}
 
 #endif

@@ -2,12 +2,11 @@
 
 #include <math.h>
 
-#include "analysis/galaxy_index/basin_radii.h"
+#include "analysis/galaxy_index/basins/basin_radii.h"
+#include "analysis/galaxy_index/hand_over.h"
 #include "analysis/galaxy_index/hosts.h"
 #include "analysis/galaxy_index/owners/owners.h"
 #include "analysis/galaxy_index/types.h"
-#include "analysis/mass_function.h"
-#include "base/sort.h"
 #include "particles/constants.h"
 #include "particles/positions/lattice_view.h"
 
@@ -62,54 +61,11 @@ static hw_status resolve_defaults(hw_index_def *def, const hw_space *space, defa
     return HW_OK;
 }
 
-/* Sums run heaviest first, so that the order of the rows changes no bit. */
-static void hand_over(hw_index *index) {
-    hw_galaxy *rows = index->candidates.rows.data;
-    int32_t *holders = index->candidates.holders.data;
-    const hw_keyed *by_mass = index->candidates.order.data;
-    for (size_t i = 0; i < index->candidates.count; i++) {
-        hw_galaxy *row = &rows[by_mass[i].value];
-        bool keeps = row->host == HW_NOBODY || index->catalogue.def.keep_satellites;
-        holders[row - rows] = keeps ? (int32_t)(row - rows) : row->host;
-        rows[holders[row - rows]].galaxy_mass += row->own_mass;
-        index->catalogue.total_mass += row->own_mass;
-        if (keeps) continue;
-        rows[row->host].bodies += row->bodies;
-        row->bodies = 0;
-    }
-}
-
-static void classify(hw_index *index) {
-    hw_catalogue *catalogue = &index->catalogue;
-    hw_galaxy *rows = index->candidates.rows.data;
-    const hw_keyed *by_mass = index->candidates.order.data;
-    double sum = 0, squares = 0;
-    for (size_t i = 0; i < catalogue->count; i++) {
-        double mass = rows[by_mass[i].value].galaxy_mass;
-        sum += mass;
-        squares += mass * mass;
-    }
-    catalogue->knee = hw_knee_of(sum, squares);
-    catalogue->dwarf_line = hw_dwarf_line_of(catalogue->knee);
-    for (hw_galaxy *row = rows; row < rows + catalogue->count; row++) {
-        if (row->host != HW_NOBODY)
-            row->status = HW_SATELLITE;
-        else if (row->bodies == 0)
-            row->status = HW_EMPTY;
-        else
-            row->status = row->galaxy_mass < catalogue->dwarf_line ? HW_DWARF : HW_GALAXY;
-        catalogue->galaxies += row->status == HW_GALAXY || row->status == HW_DWARF;
-        catalogue->dwarfs += row->status == HW_DWARF;
-        catalogue->satellites += row->status == HW_SATELLITE;
-        catalogue->empty += row->status == HW_EMPTY;
-    }
-}
-
 static hw_status build(hw_index *index, hw_store *store, hw_index_def def, hw_error *error) {
     hw_members members;
     HW_TRY(hw_candidates_collect(&index->candidates, store, def, error));
-
-    HW_TRY(hw_owners_find(&members, &index->candidates, &index->lists, store, def.bodies, error));
+    HW_TRY(hw_owners_find(&index->candidates, store, def.bodies, error));
+    HW_TRY(hw_members_gather(&members, &index->candidates, store, def.bodies, error));
     index->catalogue = (hw_catalogue){.rows = index->candidates.rows.data,
                                       .count = index->candidates.count,
                                       .def = def,
@@ -117,8 +73,7 @@ static hw_status build(hw_index *index, hw_store *store, hw_index_def def, hw_er
                                       .total_mass = hw_basins_measure(&index->candidates, members, store)};
     HW_TRY(hw_ranks_status(store->ranks, error));
     HW_TRY(hw_hosts_find(&index->candidates, store, error));
-    hand_over(index);
-    classify(index);
+    HW_TRY(hw_hand_over(&index->catalogue, &index->candidates, store, error));
     return hw_types_find(&index->candidates, store, def, error);
 }
 
@@ -135,5 +90,4 @@ hw_status hw_index_build(hw_index *index, hw_store *store, hw_index_def def, hw_
 
 void hw_index_free(hw_index *index) {
     hw_candidates_free(&index->candidates);
-    hw_candidate_lists_free(&index->lists);
 }

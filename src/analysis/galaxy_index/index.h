@@ -5,13 +5,11 @@
 #define HW_ANALYSIS_GALAXY_INDEX_INDEX_H
 
 #include "analysis/galaxy_index/candidates.h"
-#include "analysis/galaxy_index/owners/candidate_lists.h"
 
 /* All zero is an index that has not been refreshed. */
 typedef struct hw_index {
     hw_catalogue catalogue;
     hw_candidates candidates;
-    hw_candidate_lists lists;
 } hw_index;
 
 /* Collective: every rank gets the whole catalogue, and the owners of its own bodies. A failure leaves the

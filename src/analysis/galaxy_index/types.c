@@ -3,7 +3,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "analysis/galaxy_index/owners/member_kernels.h"
+#include "analysis/galaxy_index/basins/member_kernels.h"
 #include "base/maths.h"
 #include "base/ranks/wide_sum.h"
 
@@ -27,6 +27,7 @@ typedef struct type_job {
     size_t parts;
     size_t galaxies; /* the unowned bodies count as the first; then each row that holds bodies */
     uint32_t *rows;  /* each galaxy's row of the catalogue */
+    hw_frame *frames;
     hw_summing summing;
     hw_moments *sums; /* for each part and galaxy */
 } type_job;
@@ -48,25 +49,16 @@ double hw_least_disc_spin(uint64_t bodies, int dimensions) {
     return fmax(by_chance, FAST_ROTATOR_SPIN);
 }
 
-/* Numbers the galaxies that hold bodies, and gives each basin the frame and number of the galaxy that holds
- * it. */
-static void set_frames(type_job *job, hw_frame *frames, uint32_t *galaxy_of) {
+static void set_frames(void *context, size_t first, size_t end) {
+    const type_job *job = context;
     const hw_candidates *candidates = job->candidates;
-    const hw_galaxy *rows = candidates->rows.data;
-    const hw_attractor *attractors = candidates->attractors.data;
-    const int32_t *holders = candidates->holders.data;
-    float *max_speeds = candidates->max_speeds.data;
-    uint32_t galaxy = galaxy_of[0] = 0;
-    for (size_t row = 0; row < candidates->count; row++) {
-        max_speeds[holders[row]] = HW_MAX(max_speeds[holders[row]], max_speeds[row]);
-        galaxy_of[row + 1] = rows[row].bodies > 0 ? ++galaxy : 0;
-        job->rows[galaxy_of[row + 1]] = (uint32_t)row;
-    }
-    frames[0] = (hw_frame){0};
-    for (size_t row = 0; row < candidates->count; row++) {
-        frames[row + 1] = (hw_frame){attractors[holders[row]].point,
-                                     RESOLUTION / HW_MAX(max_speeds[holders[row]], LEAST_SPEED)};
-        galaxy_of[row + 1] = galaxy_of[holders[row] + 1];
+    for (size_t row = first; row < end; row++) {
+        uint32_t galaxy = job->summing.galaxy_of[row + 1];
+        if (galaxy == 0 || ((const int32_t *)candidates->holders.data)[row] != (int32_t)row) continue;
+        float max_speed = ((const float *)candidates->max_speeds.data)[row];
+        job->rows[galaxy] = (uint32_t)row;
+        job->frames[galaxy] = (hw_frame){((const hw_point *)candidates->points.data)[row],
+                                         RESOLUTION / HW_MAX(max_speed, LEAST_SPEED)};
     }
 }
 
@@ -161,23 +153,20 @@ static void classify_some(void *context, size_t task, int worker) {
 }
 
 hw_status hw_types_find(hw_candidates *candidates, hw_store *store, hw_index_def def, hw_error *error) {
-    type_job job = {candidates, store, def.bodies, .galaxies = 1};
-    size_t basins = candidates->count + 1;
-    for (size_t row = 0; row < candidates->count; row++)
-        job.galaxies += ((const hw_galaxy *)candidates->rows.data)[row].bodies > 0;
+    type_job job = {candidates, store, def.bodies, .galaxies = candidates->galaxies + 1};
     job.parts = HW_MIN((size_t)hw_workers_count(store->workers),
                        1 + hw_store_count(store, def.bodies) / HW_MAX(4 * job.galaxies, HW_CHUNK));
     void *scratch;
     HW_TRY(hw_store_scratch(store,
                             (uint64_t)sums_per_part(&job) * job.parts * sizeof(hw_moments) +
-                                (uint64_t)basins * (sizeof(hw_frame) + 2 * sizeof(uint32_t)),
+                                (uint64_t)job.galaxies * (sizeof(hw_frame) + sizeof(uint32_t)),
                             &scratch, error));
-    hw_frame *frames = scratch;
-    uint32_t *galaxy_of = (uint32_t *)(frames + basins);
-    job.rows = galaxy_of + basins;
-    job.sums = (hw_moments *)(job.rows + basins);
-    set_frames(&job, frames, galaxy_of);
-    job.summing = (hw_summing){frames, .galaxy_of = galaxy_of};
+    job.frames = scratch;
+    job.sums = (hw_moments *)(job.frames + job.galaxies);
+    job.rows = (uint32_t *)sums_of(&job, job.parts);
+    job.summing = (hw_summing){job.frames, .galaxy_of = candidates->galaxy_of.data};
+    job.frames[0] = (hw_frame){0};
+    hw_parallel_ranges(store->workers, candidates->count, set_frames, &job);
     /* A satellite's bodies can be two reaches from their host. */
     double furthest = fmax(fmin(2 * def.reach, hw_space_longest_side(&store->space)),
                            hw_space_longest_side(&store->space) * 0x1p-32);

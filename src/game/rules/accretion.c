@@ -62,7 +62,7 @@ static void pick_stars(void *context, hw_chunk chunk, int worker) {
     (void)worker;
     hw_accretion *plan = context;
     const hw_space *space = &plan->tick->store->space;
-    const hw_attractor *attractors = plan->tick->index->candidates.attractors.data;
+    const hw_point *wells = plan->tick->index->candidates.points.data;
     const hw_table table = *chunk.table;
     for (size_t slot = chunk.first; slot < chunk.first + chunk.count; slot++) {
         int32_t row = *HW_AT(int32_t, &table, HW_OWNER, slot);
@@ -73,8 +73,7 @@ static void pick_stars(void *context, hw_chunk chunk, int worker) {
         bool collapsing = collapses(plan->tick, hole, &table, (hw_keyed){key, (uint32_t)slot});
         if (!collapsing && !(hole->in_episode && hw_slot_yields_to(&table, slot, HW_RULE_FEEDING))) continue;
         double reach = hw_well_softening(hole->particle.mass, space);
-        if (hw_space_distance2(space, attractors[row].point, hw_table_point(&table, slot)) > reach * reach)
-            continue;
+        if (hw_space_distance2(space, wells[row], hw_table_point(&table, slot)) > reach * reach) continue;
         hw_pick(&plan->stars, key, slot);
         plan->collapsing += collapsing;
     }

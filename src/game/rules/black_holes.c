@@ -4,6 +4,7 @@
 
 #include <math.h>
 
+#include "analysis/galaxy_index/tree/range_kernels.h"
 #include "base/random_streams.h"
 #include "particles/edit/edits.h"
 
@@ -110,24 +111,25 @@ static bool outweighs(const hw_black_hole *one, const hw_black_hole *other) {
     return mass > others || (mass == others && one->particle.id < other->particle.id);
 }
 
-static void try_partner(void *context, size_t number, double distance2) {
-    (void)distance2;
+static void try_partners(void *context, const uint32_t *places, size_t count) {
     partner_search *search = context;
-    const uint32_t *morton_rows = search->tick->index->candidates.morton_rows.data;
-    hw_black_hole *other = &search->rows[morton_rows[number]];
-    if (takes_mergers(other) && outweighs(other, search->best ? search->best : search->well) &&
-        is_ready_to_merge(search->tick, search->well, other, 0))
-        search->best = other;
+    const uint32_t *morton_rows = search->tick->index->candidates.tree.morton_rows.data;
+    for (size_t i = 0; i < count; i++) {
+        hw_black_hole *other = &search->rows[morton_rows[places[i]]];
+        if (takes_mergers(other) && outweighs(other, search->best ? search->best : search->well) &&
+            is_ready_to_merge(search->tick, search->well, other, 0))
+            search->best = other;
+    }
 }
 
 /* A caller's well may have no galaxy, and so no host. It joins the heaviest well that is close enough. */
 static hw_black_hole *find_partner(const hw_tick *tick, hw_black_holes holes, const hw_black_hole *well) {
     const hw_candidates *candidates = &tick->index->candidates;
-    const hw_attractor *attractors = candidates->attractors.data;
+    const hw_point *wells = candidates->points.data;
     double reach = WELLS_MERGE_WITHIN * MAX_SOFTENING * tick->rules.merging;
     partner_search search = {tick, holes.rows, well, NULL};
-    hw_search_tree_visit(&candidates->tree, &tick->store->space, attractors[well - holes.rows].point,
-                         reach * reach, try_partner, &search);
+    hw_range_kernels_for(tick->store->isa)
+        ->visit(&candidates->tree, wells[well - holes.rows], reach, try_partners, &search);
     return search.best;
 }
 

@@ -2,8 +2,8 @@
 
 #include <math.h>
 
+#include "analysis/galaxy_index/owners/owner_kernels.h"
 #include "base/random_streams.h"
-#include "mesh/parallel_rows.h"
 
 /* No star forms below this density of diffuse matter, in mass per cell. A universe's mean starts at 4. */
 static const double THRESHOLD = 8;
@@ -32,9 +32,6 @@ static double lightest_galaxy(const hw_tick *tick) {
                 LIGHTEST_GALAXY);
 }
 
-/* About how many diffuse particles there are for each dense node, whose owner is looked up. */
-enum { BODIES_PER_LOOK_UP = 16 };
-
 typedef struct formation {
     const hw_tick *tick;
     int size[2];
@@ -42,6 +39,7 @@ typedef struct formation {
     float *map;     /* each node's density over the threshold, and then its particles' chance of lighting */
     int32_t *halos; /* the catalogue row that owns each node; HW_NOBODY below the threshold */
     double *shares; /* for each row, the part of the Schmidt law's stars that feedback lets it form */
+    hw_point_batch *batches; /* for each worker */
     uint64_t salt;
     hw_picked lit;
 } formation;
@@ -76,20 +74,33 @@ static uint32_t node_position(size_t node, int nodes) {
     return (uint32_t)(((uint64_t)node << 32) / (uint64_t)nodes);
 }
 
-static void find_halos(void *context, size_t row) {
+static void find_band_halos(void *context, size_t band, int worker) {
     const formation *job = context;
-    const hw_candidates *candidates = &job->tick->index->candidates;
-    const hw_space *space = &job->tick->store->space;
-    const hw_candidate_lists *lists = &job->tick->memory->lists;
-    for (size_t column = 0, node = row * (size_t)job->size[0]; column < (size_t)job->size[0];
-         column++, node++) {
+    const hw_store *store = job->tick->store;
+    hw_point_batch *batch = &job->batches[worker];
+    size_t columns = (size_t)job->size[0], count = 0,
+           end = HW_MIN(columns * (size_t)job->size[1], (band + 1) * HW_LARGEST_BATCH);
+    for (size_t node = band * HW_LARGEST_BATCH; node < end; node++) {
         job->halos[node] = HW_NOBODY;
         if (job->map[node] < 1) continue;
-        hw_point point = {{node_position(column, job->size[0]), node_position(row, job->size[1])}};
-        hw_list list = hw_candidate_lists_find(lists, point);
-        job->halos[node] = hw_candidates_decide(candidates, space, point,
-                                                (const uint32_t *)lists->items.data + list.first, list.count);
+        batch->fields[0][count] = node_position(node % columns, job->size[0]);
+        batch->fields[1][count] = node_position(node / columns, job->size[1]);
+        batch->fields[HW_DESTINATION][count++] = (uint32_t)node;
     }
+    hw_owner_kernels_for(store->isa)
+        ->search(&job->tick->index->candidates, &store->space, batch, count, &(hw_search_hints){0},
+                 job->halos);
+}
+
+static hw_status find_halos(formation *job, hw_error *error) {
+    hw_store *store = job->tick->store;
+    size_t bands = hw_divide_up((size_t)job->size[0] * (size_t)job->size[1], HW_LARGEST_BATCH),
+           team = HW_MIN((size_t)hw_workers_count(store->workers), bands);
+    void *scratch;
+    HW_TRY(hw_store_scratch(store, (uint64_t)team * sizeof *job->batches, &scratch, error));
+    job->batches = scratch;
+    hw_parallel_for_some(store->workers, (int)team, bands, find_band_halos, job);
+    return HW_OK;
 }
 
 /* Stars form at a rate that goes as the density to the power 1.5, so each particle's chance goes as its root.
@@ -153,10 +164,7 @@ hw_status hw_form_stars(const hw_tick *tick, hw_error *error) {
     HW_TRY(hw_buffer_reserve(&tick->memory->halos, tick->index->catalogue.count, sizeof *job.shares, error));
     job.shares = tick->memory->halos.data;
     HW_TRY(map_density(&job, error));
-    HW_TRY(hw_candidate_lists_build(
-        &tick->memory->lists, &tick->index->candidates, tick->store, HW_KIND_BIT(HW_DIFFUSE),
-        hw_divide_up(tick->store->tables[HW_DIFFUSE].count, BODIES_PER_LOOK_UP), error));
-    hw_for_rows(tick->store->workers, job.size, find_halos, &job);
+    HW_TRY(find_halos(&job, error));
     map_chances(&job);
     HW_TRY(hw_tick_begin_picking(tick, HW_DIFFUSE, &job.lit, error));
     hw_store_for_chunks(tick->store, HW_KIND_BIT(HW_DIFFUSE), 0, pick_lit, &job);

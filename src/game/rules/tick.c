@@ -8,7 +8,6 @@ void hw_tick_memory_free(hw_tick_memory *memory) {
     hw_buffer_free(&memory->picked);
     hw_buffer_free(&memory->nodes);
     hw_buffer_free(&memory->halos);
-    hw_candidate_lists_free(&memory->lists);
     hw_deposit_free(&memory->deposit);
 }
 

@@ -13,7 +13,6 @@
 typedef struct hw_tick_memory {
     hw_buffer black_holes, picked, nodes, halos;
     hw_deposit deposit;
-    hw_candidate_lists lists;
 } hw_tick_memory;
 
 void hw_tick_memory_free(hw_tick_memory *memory);

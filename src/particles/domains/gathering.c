@@ -30,15 +30,32 @@ static hw_status count_earlier_rows(hw_ranks *ranks, hw_keyed *own, size_t count
     return status;
 }
 
+typedef struct listing {
+    const hw_table *table;
+    hw_kind kind;
+    hw_keyed *own;
+} listing;
+
+static void list_rows(void *context, size_t first, size_t end) {
+    const listing job = *(const listing *)context;
+    for (size_t slot = first; slot < end; slot++)
+        job.own[slot] = (hw_keyed){hw_table_global_row(job.table, slot), hw_place_of(job.kind, slot)};
+}
+
+static void number_in_turn(void *context, size_t first, size_t end) {
+    hw_keyed *own = context;
+    for (size_t i = first; i < end; i++) own[i].key = i;
+}
+
 hw_status hw_gathering_order(const hw_store *store, hw_kinds kinds, hw_keyed *own, hw_error *error) {
     size_t count = 0;
     HW_FOR_KINDS(kind, kinds) {
         const hw_table *table = &store->tables[kind];
-        for (size_t slot = 0; slot < table->count; slot++)
-            own[count++] = (hw_keyed){hw_table_global_row(table, slot), hw_place_of(kind, slot)};
+        hw_parallel_ranges(store->workers, table->count, list_rows, &(listing){table, kind, own + count});
+        count += table->count;
     }
-    hw_sort_keyed(own, count);
+    hw_parallel_sort_keyed(store->workers, own, count);
     if (store->ranks) return count_earlier_rows(store->ranks, own, count, error);
-    for (size_t i = 0; i < count; i++) own[i].key = i;
+    hw_parallel_ranges(store->workers, count, number_in_turn, own);
     return HW_OK;
 }

@@ -154,7 +154,7 @@ hw_status hw_galaxies_place(hw_galaxy_layout *galaxies, const hw_store *store, c
     HW_TRY(hw_buffer_reserve(&galaxies->shaped_rows, catalogue->count, 3 * sizeof(uint32_t), error));
     follow_wells(galaxies, store, map);
     trail_satellites(galaxies, map);
-    HW_TRY(build_tree(galaxies, index->candidates.morton_rows.data, error));
+    HW_TRY(build_tree(galaxies, index->candidates.tree.morton_rows.data, error));
     const uint32_t *shaped = galaxies->shaped_rows.data;
     for (size_t i = 0; i < galaxies->shaped_count; i++) {
         /* The larger of two finds the smaller. */

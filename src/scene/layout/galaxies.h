@@ -3,6 +3,7 @@
 #define HW_SCENE_LAYOUT_GALAXIES_H
 
 #include "analysis/galaxy_index/index.h"
+#include "particles/tree/search_tree.h"
 #include "scene/layout/density_map.h"
 
 /* How the stars of one row of the catalogue are drawn. */

@@ -1,32 +1,30 @@
-/* The search for owners in single precision. It never rules out the true owner, and says when it cannot tell.
- */
+/* The search for the owners of a batch of points. It is quickest where they lie close together. */
 #ifndef HW_ANALYSIS_GALAXY_INDEX_OWNERS_OWNER_KERNELS_H
 #define HW_ANALYSIS_GALAXY_INDEX_OWNERS_OWNER_KERNELS_H
 
-#include "analysis/galaxy_index/owners/candidate_lists.h"
-#include "base/maths.h"
+#include "analysis/galaxy_index/candidates.h"
 
-/* In place of an owner: a near tie, to be decided in doubles. */
-enum { HW_UNSURE = -2 };
+enum { HW_LARGEST_BATCH = 4096 };
 
-/* A run of a table's bodies. It starts on a whole vector. */
-typedef struct hw_search {
-    const hw_candidates *candidates;
-    const hw_candidate_lists *lists;
-    const hw_table *table;
-    size_t first, count;
-    uint32_t *work; /* hw_search_work long */
-} hw_search;
+/* The caller fills in the start of each array. The search reorders that, and works in the rest. */
+typedef struct hw_point_batch {
+    /* For each point, its three coordinates and then where its owner goes. */
+    uint32_t fields[4][2 * HW_LARGEST_BATCH + 5 * HW_MOST_LANES];
+} hw_point_batch;
 
-/* Each body's position and owner, each vector's slot, and each region's count. */
-static inline size_t hw_search_work(const hw_candidate_lists *lists, int dimensions, size_t count) {
-    return hw_round_up((size_t)(dimensions + 2) * (count + 3 * HW_MOST_LANES) + lists->region_count,
-                       HW_MOST_LANES);
-}
+enum { HW_DESTINATION = 3 };
+
+/* What one search passes on to the next, which is likely to be like it. It changes the time that a search
+ * takes, and never its answer. All zero is a start. */
+typedef struct hw_search_hints {
+    double cost;
+    size_t group_size;
+} hw_search_hints;
 
 typedef struct hw_owner_kernels {
-    /* Sets the bodies' owner column to a row, HW_NOBODY or HW_UNSURE. */
-    void (*search)(hw_search search);
+    /* Sets each point's destination among the owners to a row, or to HW_NOBODY. */
+    void (*search)(const hw_candidates *candidates, const hw_space *space, hw_point_batch *batch,
+                   size_t count, hw_search_hints *hints, int32_t *owners);
 } hw_owner_kernels;
 
 HW_DECLARE_KERNELS(hw_owner_kernels)

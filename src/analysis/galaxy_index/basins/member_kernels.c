@@ -1,5 +1,5 @@
 /* Each pass works out a run of bodies in vectors, and then visits their basins one by one. */
-#include "analysis/galaxy_index/owners/member_kernels.h"
+#include "analysis/galaxy_index/basins/member_kernels.h"
 
 #include "base/maths.h"
 #include "base/simd/gather.h"
@@ -27,7 +27,7 @@ static void count_members(hw_chunk chunk, hw_tally tally) {
 }
 
 HW_INLINE void gather_run(const hw_table *table, size_t first, size_t count, const hw_space *space,
-                          const hw_attractor *attractors, hw_members members, uint32_t *restrict next,
+                          const hw_point *wells, hw_members members, uint32_t *restrict next,
                           int dimensions) {
     const int32_t *owners = HW_AT(int32_t, table, HW_OWNER, first);
     uint32_t places[RUN];
@@ -40,9 +40,9 @@ HW_INLINE void gather_run(const hw_table *table, size_t first, size_t count, con
         vint owner = (vint)v_load(owners + i);
         HW_ALIGNED uint32_t rows[HW_LANES];
         v_spill(rows, (vuint)(owner & (owner > 0) & v_within(i, count)));
-        vquad attractor = v_gather_quads(attractors, sizeof *attractors, rows);
+        vquad well = v_gather_quads(wells, sizeof *wells, rows);
         for (int axis = 0; axis < dimensions; axis++)
-            v_store_bits(offsets[axis] + i, (vuint)attractor.field[axis] -
+            v_store_bits(offsets[axis] + i, (vuint)well.field[axis] -
                                                 v_load_bits(HW_AT(uint32_t, table, HW_X + axis, first + i)));
     }
     double distances2[RUN];
@@ -54,31 +54,35 @@ HW_INLINE void gather_run(const hw_table *table, size_t first, size_t count, con
         members.masses[places[i]] = hw_table_mass(table, first + i);
 }
 
-static void gather_members(hw_chunk chunk, const hw_space *space, const hw_attractor *attractors,
-                           hw_members members, uint32_t *next) {
+static void gather_members(hw_chunk chunk, const hw_space *space, const hw_point *wells, hw_members members,
+                           uint32_t *next) {
     const hw_table table = *chunk.table;
     const hw_space own = *space;
     for (size_t first = chunk.first; first < chunk.first + chunk.count; first += RUN) {
         size_t count = HW_MIN(chunk.first + chunk.count - first, RUN);
         if (table.dimensions == 2)
-            gather_run(&table, first, count, &own, attractors, members, next, 2);
+            gather_run(&table, first, count, &own, wells, members, next, 2);
         else
-            gather_run(&table, first, count, &own, attractors, members, next, 3);
+            gather_run(&table, first, count, &own, wells, members, next, 3);
     }
 }
 
 HW_INLINE void sum_run(const hw_table *table, size_t first, size_t count, const hw_summing *summing,
                        hw_moments *restrict sums, int dimensions) {
-    HW_ALIGNED uint32_t basins[RUN];
+    HW_ALIGNED uint32_t galaxies[RUN];
     HW_ALIGNED int32_t offsets[3][RUN], velocities[3][RUN];
     for (size_t i = 0; i < count; i += HW_LANES) {
         vint basin =
             ((vint)(v_load_bits(HW_AT(int32_t, table, HW_OWNER, first + i)) + 1)) & v_within(i, count);
-        v_store_bits(basins + i, (vuint)basin);
+        v_store_bits(galaxies + i, (vuint)v_gather(summing->galaxy_of, basin));
     }
     for (size_t i = 0; i < count; i += HW_LANES) {
-        vquad frame = v_gather_quads(summing->frames, sizeof(hw_frame), basins + i);
-        vint owned = v_load_bits(basins + i) != 0;
+        vquad frame = v_gather_quads(summing->frames, sizeof(hw_frame), galaxies + i);
+        vint owned = v_load_bits(galaxies + i) != 0;
+        for (size_t lane = 0; lane < HW_LANES; lane++) {
+            __builtin_prefetch(&sums[galaxies[i + lane]], 1);
+            __builtin_prefetch(&sums[galaxies[i + lane]].axes[dimensions - 1].velocity, 1);
+        }
         for (int axis = 0; axis < dimensions; axis++) {
             vfloat offset = v_separation(v_load_bits(HW_AT(uint32_t, table, HW_X + axis, first + i)),
                                          (vuint)frame.field[axis], summing->per_step[axis]),
@@ -89,7 +93,7 @@ HW_INLINE void sum_run(const hw_table *table, size_t first, size_t count, const 
         }
     }
     for (size_t i = 0; i < count; i++) {
-        hw_moments *own = &sums[summing->galaxy_of[basins[i]]];
+        hw_moments *own = &sums[galaxies[i]];
         int64_t offset[3] = {0}, velocity[3] = {0};
         for (int axis = 0; axis < dimensions; axis++) {
             own->axes[axis].offset += offset[axis] = offsets[axis][i];

@@ -1,11 +1,11 @@
 /* Each basin's mass, and the radius that holds nine tenths of it. The mass is a fixed-point sum and the
  * radius a weighted radix selection, so both have the same bits in whatever order the members come. Ranks
  * add up their sums and histograms, so that no member has to move. */
-#ifndef HW_ANALYSIS_GALAXY_INDEX_BASIN_RADII_H
-#define HW_ANALYSIS_GALAXY_INDEX_BASIN_RADII_H
+#ifndef HW_ANALYSIS_GALAXY_INDEX_BASINS_BASIN_RADII_H
+#define HW_ANALYSIS_GALAXY_INDEX_BASINS_BASIN_RADII_H
 
+#include "analysis/galaxy_index/basins/members.h"
 #include "analysis/galaxy_index/candidates.h"
-#include "analysis/galaxy_index/owners/members.h"
 
 /* Masses that differ by no more than this part are taken as equal. */
 #define HW_MASS_TOLERANCE 1e-9

@@ -1,4 +1,4 @@
-#include "analysis/galaxy_index/basin_radii.h"
+#include "analysis/galaxy_index/basins/basin_radii.h"
 
 #include <math.h>
 #include <string.h>

@@ -1,16 +1,16 @@
 /* Passes over the bodies once each has its owner. Basins are numbered as in members.h. */
-#ifndef HW_ANALYSIS_GALAXY_INDEX_OWNERS_MEMBER_KERNELS_H
-#define HW_ANALYSIS_GALAXY_INDEX_OWNERS_MEMBER_KERNELS_H
+#ifndef HW_ANALYSIS_GALAXY_INDEX_BASINS_MEMBER_KERNELS_H
+#define HW_ANALYSIS_GALAXY_INDEX_BASINS_MEMBER_KERNELS_H
 
+#include "analysis/galaxy_index/basins/members.h"
 #include "analysis/galaxy_index/candidates.h"
-#include "analysis/galaxy_index/owners/members.h"
 
 typedef struct hw_tally {
     uint32_t *counts;
     uint32_t *speeds; /* the greatest |vx| + |vy| + |vz|, as a float's bits */
 } hw_tally;
 
-/* What a basin's bodies are measured from: their galaxy's well, and the factor that scales their velocities
+/* What a galaxy's bodies are measured from: its well, and the factor that scales their velocities
  * before they are rounded.
  */
 typedef struct hw_frame {
@@ -27,7 +27,7 @@ typedef struct hw_moments {
 } hw_moments;
 
 typedef struct hw_summing {
-    const hw_frame *frames;    /* for each basin */
+    const hw_frame *frames;    /* for each galaxy */
     const uint32_t *galaxy_of; /* for each basin, the galaxy whose sums it adds to */
     float per_step[3];
 } hw_summing;
@@ -35,7 +35,7 @@ typedef struct hw_summing {
 typedef struct hw_member_kernels {
     void (*count)(hw_chunk chunk, hw_tally tally);
     /* Puts each body among the members at its basin's `next`, which it advances. */
-    void (*gather)(hw_chunk chunk, const hw_space *space, const hw_attractor *attractors, hw_members members,
+    void (*gather)(hw_chunk chunk, const hw_space *space, const hw_point *wells, hw_members members,
                    uint32_t *next);
     void (*sum)(hw_chunk chunk, hw_summing summing, hw_moments *sums);
 } hw_member_kernels;
