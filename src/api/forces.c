@@ -93,5 +93,6 @@ hw_status hw_world_wells_near(hw_world *world, const double point[2], int blocks
     HW_TRY(hw_space_place(&world->store.space, point, &centre, error));
     hw_particle_set particles = hw_store_arrays(&world->store, HW_PULLING);
     return hw_wells_near(hw_classic_wells(world->solver), &world->store.space, &particles,
-                         hw_classic_blocks(world->solver), centre, blocks, &world->query, wells, error);
+                         world->store.workers, hw_classic_blocks(world->solver), centre, blocks,
+                         &world->query, wells, error);
 }

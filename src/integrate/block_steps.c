@@ -7,13 +7,14 @@
  * back out. */
 #include <math.h>
 
+#include "base/maths.h"
 #include "integrate/kick_drift.h"
 #include "integrate/substeps.h"
 #include "solver/classic/classic.h"
 
 static const double LONG_RANGE_ETA = 0.25, SHORT_RANGE_ETA = 0.05;
 
-enum { BATCH = 256, RUN = 64 };
+enum { BATCH = 1024, RUN = 64, FEWEST_TO_SHARE = 256 };
 
 typedef struct active_body {
     uint16_t offset; /* in its chunk */
@@ -57,12 +58,28 @@ static float finish_omega2(const hw_substeps *self, hw_chunk chunk) {
         ->finish_omega2(hw_chunk_phase(chunk), omega2_per_speed2(self));
 }
 
-/* The longest sub-step that is short enough for the omega2 and ends on a multiple of itself. */
-static int choose_length(const block_steps *job, float omega2) {
-    int length = job->now == 0 ? job->ticks : job->now & -job->now;
-    float limit = job->omega2_limit * (float)job->ticks * (float)job->ticks;
-    while (length > 1 && omega2 * (float)(length * length) > limit) length /= 2;
-    return length;
+/* What the sub-steps that start at one tick are chosen by. */
+typedef struct choice {
+    int longest;        /* that would end on a multiple of itself */
+    int32_t limit_bits; /* the omega2 that a single tick allows */
+} choice;
+
+static int32_t bits_of(float value) {
+    int32_t bits;
+    memcpy(&bits, &value, sizeof bits);
+    return bits;
+}
+
+static choice choice_now(const block_steps *job) {
+    return (choice){job->now == 0 ? job->ticks : job->now & -job->now,
+                    bits_of(job->omega2_limit * (float)job->ticks * (float)job->ticks)};
+}
+
+/* The longest sub-step that is short enough for the omega2. Doubling it takes 2 from the exponent of the
+ * limit, so the floats' bits give the answer without a loop. */
+static int choose_length(choice from, float omega2) {
+    int32_t doublings = HW_MAX(from.limit_bits - bits_of(omega2), 0) >> 24;
+    return HW_MIN(1 << HW_MIN(doublings, 30), from.longest);
 }
 
 static double kick_between(const block_steps *job, int last_length, int next_length) {
@@ -97,22 +114,34 @@ typedef struct batch {
     size_t count;
     active_body *bodies[BATCH];
     uint32_t position[2][BATCH];
+    float acceleration[2][BATCH], omega2[BATCH];
 } batch;
 
+static hw_targets targets_of(batch *due) {
+    return (hw_targets){due->position[0],
+                        due->position[1],
+                        {due->acceleration[0], due->acceleration[1]},
+                        due->omega2,
+                        due->count};
+}
+
 static void copy_positions(batch *due, const hw_phase_arrays *all) {
-    for (int axis = 0; axis < 2; axis++) {
-        for (size_t i = 0; i < due->count; i++)
-            due->position[axis][i] = all->position[axis][due->bodies[i]->offset];
-        for (size_t i = due->count; i % HW_MOST_LANES; i++) due->position[axis][i] = due->position[axis][0];
+    for (size_t i = 0; i < hw_round_up(due->count, HW_MOST_LANES); i++) {
+        size_t offset = due->bodies[i]->offset;
+        for (int axis = 0; axis < 2; axis++) due->position[axis][i] = all->position[axis][offset];
     }
 }
 
 static void drift_batch(const block_steps *job, const hw_phase_arrays *all, batch *due) {
+    const double *drift_to_now = job->drift_to + job->now;
     float displacement[2][BATCH];
     for (size_t i = 0; i < hw_round_up(due->count, HW_MOST_LANES); i++) {
-        active_body one = *due->bodies[i < due->count ? i : 0];
-        float drift = (float)(job->drift_to[job->now] - job->drift_to[job->now - one.length]);
-        for (int axis = 0; axis < 2; axis++) displacement[axis][i] = all->velocity[axis][one.offset] * drift;
+        active_body one = *due->bodies[i];
+        float drift = (float)(*drift_to_now - *(drift_to_now - one.length));
+        for (int axis = 0; axis < 2; axis++) {
+            due->position[axis][i] = all->position[axis][one.offset];
+            displacement[axis][i] = all->velocity[axis][one.offset] * drift;
+        }
     }
     hw_phase_drift(job->substeps->store,
                    (hw_phase_arrays){.dimensions = 2,
@@ -120,35 +149,63 @@ static void drift_batch(const block_steps *job, const hw_phase_arrays *all, batc
                                      .velocity = {displacement[0], displacement[1]},
                                      .count = due->count},
                    1, INFINITY);
-    for (size_t i = 0; i < due->count; i++)
+    for (size_t i = 0; i < due->count; i++) {
+        size_t offset = due->bodies[i]->offset;
+        for (int axis = 0; axis < 2; axis++) all->position[axis][offset] = due->position[axis][i];
+    }
+}
+
+/* At the start of the span the whole force is known, and taking the grid's part away is quicker than a sum.
+ */
+static void recall_short_range(const block_steps *job, const hw_phase_arrays *all, batch *due) {
+    hw_classic_long_range(job->substeps->solver, targets_of(due));
+    for (size_t i = 0; i < due->count; i++) {
+        size_t offset = due->bodies[i]->offset;
         for (int axis = 0; axis < 2; axis++)
-            all->position[axis][due->bodies[i]->offset] = due->position[axis][i];
+            due->acceleration[axis][i] = all->acceleration[axis][offset] - due->acceleration[axis][i];
+        due->omega2[i] = all->omega2[offset];
+    }
 }
 
 /* Ends these bodies' sub-steps and starts their next. */
-static void kick_batch(const block_steps *job, const hw_phase_arrays *all, hw_kind kind, const batch *due) {
-    float per_speed2 = omega2_per_speed2(job->substeps), acceleration[2][BATCH], omega2[BATCH];
-    hw_classic_short_range(
-        job->substeps->solver, kind,
-        (hw_targets){
-            due->position[0], due->position[1], {acceleration[0], acceleration[1]}, omega2, due->count});
+static void kick_batch(const block_steps *job, hw_phase_arrays all, const batch *due) {
+    const float per_speed2 = omega2_per_speed2(job->substeps);
+    const choice from = choice_now(job);
     for (size_t i = 0; i < due->count; i++) {
         active_body one = *due->bodies[i];
-        float vx = all->velocity[0][one.offset], vy = all->velocity[1][one.offset];
-        int length = choose_length(job, HW_MAX(omega2[i], per_speed2 * (vx * vx + vy * vy)));
-        bool is_kinematic = all->flags && all->flags[one.offset & all->flags_mask] & HW_KINEMATIC_FLAG;
+        float vx = all.velocity[0][one.offset], vy = all.velocity[1][one.offset];
+        int length = choose_length(from, HW_MAX(due->omega2[i], per_speed2 * (vx * vx + vy * vy)));
+        bool is_kinematic = all.flags && all.flags[one.offset & all.flags_mask] & HW_KINEMATIC_FLAG;
         float kick = is_kinematic ? 0 : (float)kick_between(job, one.length, length);
-        all->velocity[0][one.offset] = vx + acceleration[0][i] * kick;
-        all->velocity[1][one.offset] = vy + acceleration[1][i] * kick;
+        all.velocity[0][one.offset] = vx + due->acceleration[0][i] * kick;
+        all.velocity[1][one.offset] = vy + due->acceleration[1][i] * kick;
         *due->bodies[i] = (active_body){one.offset, (uint16_t)(job->now + length), (uint16_t)length};
     }
+}
+
+static void step_batch(const block_steps *job, hw_chunk chunk, batch *due) {
+    hw_solver *solver = job->substeps->solver;
+    const hw_phase_arrays all = hw_chunk_phase(chunk);
+    for (size_t i = due->count; i % HW_MOST_LANES; i++) due->bodies[i] = due->bodies[0];
+    if (job->now == 0 || job->stage == KICK)
+        copy_positions(due, &all);
+    else
+        drift_batch(job, &all, due);
+    if (job->stage == DRIFT_AND_COUNT) {
+        hw_classic_count_targets(solver, chunk.kind, targets_of(due));
+        return;
+    }
+    if (job->now == 0)
+        recall_short_range(job, &all, due);
+    else
+        hw_classic_short_range(solver, chunk.kind, targets_of(due));
+    kick_batch(job, all, due);
 }
 
 static void step_chunk(void *context, size_t task, int worker) {
     (void)worker;
     const block_steps *job = context;
     hw_chunk chunk = hw_store_chunk(job->substeps->store, HW_BODIES, job->due_chunks[task]);
-    const hw_phase_arrays all = hw_chunk_phase(chunk);
     chunk_state *state = &job->chunks[chunk.number];
     active_body *active = job->active + chunk.number * HW_CHUNK;
     batch due;
@@ -158,15 +215,8 @@ static void step_chunk(void *context, size_t task, int worker) {
             due.bodies[count] = &active[next];
             count += active[next].due == job->now;
         }
-        if (count == 0) break;
         due.count = count;
-        copy_positions(&due, &all);
-        if (job->stage != KICK) drift_batch(job, &all, &due);
-        if (job->stage == DRIFT_AND_COUNT)
-            hw_classic_count_targets(job->substeps->solver, chunk.kind,
-                                     (hw_targets){due.position[0], due.position[1], .count = count});
-        else
-            kick_batch(job, &all, chunk.kind, &due);
+        if (count > 0) step_batch(job, chunk, &due);
     }
     if (job->stage == DRIFT_AND_COUNT) return;
     int earliest = INT32_MAX;
@@ -186,19 +236,19 @@ static void find_due_chunks(block_steps *job) {
 static void step_bodies(block_steps *job, stage part) {
     hw_workers *workers = job->substeps->store->workers;
     job->stage = part;
-    hw_parallel_for_some(workers, job->active_count < BATCH ? 1 : hw_workers_count(workers), job->due_count,
-                         step_chunk, job);
+    hw_parallel_for_some(workers, job->active_count < FEWEST_TO_SHARE ? 1 : hw_workers_count(workers),
+                         job->due_count, step_chunk, job);
 }
 
-static hw_targets targets_of(const block_steps *job, hw_chunk chunk) {
-    return hw_targets_at(&job->particles, (hw_slots){chunk.kind, chunk.first, chunk.count, chunk.number});
-}
-
-static void count_wells(void *context, hw_chunk chunk, int worker) {
+static void count_wells(void *context, hw_slots slots, int worker) {
     (void)worker;
     const block_steps *job = context;
-    if (!hw_table_all_pinned(chunk.table))
-        hw_classic_count_targets(job->substeps->solver, chunk.kind, targets_of(job, chunk));
+    if (!hw_arrays_all_pinned(&job->particles.of[slots.kind]))
+        hw_classic_count_targets(job->substeps->solver, slots.kind, hw_targets_at(&job->particles, slots));
+}
+
+static void for_wells(block_steps *job, hw_slots_task *task) {
+    hw_for_chunk_parts(job->substeps->store->workers, hw_set_counts(&job->particles, HW_PULLING), task, job);
 }
 
 /* The solver must know where all the targets are before it can interpolate among crowds. Returns whether the
@@ -209,24 +259,25 @@ static bool find_crowds(block_steps *job, bool with_wells) {
     size_t most_targets = job->active_count + (with_wells ? hw_store_count(substeps->store, HW_PULLING) : 0);
     if (job->now == 0 || !hw_classic_begin_crowds(substeps->solver, most_targets)) return false;
     step_bodies(job, DRIFT_AND_COUNT);
-    if (with_wells) hw_store_for_chunks(substeps->store, HW_PULLING, 0, count_wells, job);
+    if (with_wells) for_wells(job, count_wells);
     hw_classic_build_crowds(substeps->solver);
     return true;
 }
 
-static void accelerate_wells(void *context, hw_chunk chunk, int worker) {
+static void accelerate_wells(void *context, hw_slots slots, int worker) {
     (void)worker;
     block_steps *job = context;
-    if (hw_table_all_pinned(chunk.table)) return;
-    hw_classic_short_range(job->substeps->solver, chunk.kind, targets_of(job, chunk));
-    hw_raise_to(&job->wells_omega2, finish_omega2(job->substeps, chunk));
+    if (hw_arrays_all_pinned(&job->particles.of[slots.kind])) return;
+    hw_classic_short_range(job->substeps->solver, slots.kind, hw_targets_at(&job->particles, slots));
+    hw_raise_to(&job->wells_omega2,
+                finish_omega2(job->substeps, hw_store_chunk_at(job->substeps->store, slots)));
 }
 
 /* Returns the length of the wells' next sub-step. */
 static int step_wells(block_steps *job, int last_length) {
     job->wells_omega2 = 0;
-    hw_store_for_chunks(job->substeps->store, HW_PULLING, 0, accelerate_wells, job);
-    int length = choose_length(job, job->wells_omega2);
+    for_wells(job, accelerate_wells);
+    int length = choose_length(choice_now(job), job->wells_omega2);
     hw_store_kick(job->substeps->store, HW_PULLING, kick_between(job, last_length, length));
     return length;
 }

@@ -6,6 +6,8 @@
 /* Waking other threads costs more than a pass over fewer particles than this. */
 enum { FEWEST_TO_SHARE = 2048 };
 
+enum { SMALLEST_PART = 256, PARTS_PER_WORKER = 8 };
+
 hw_particle_arrays hw_test_particles(size_t count) {
     static const double no_mass;
     static const float no_softening;
@@ -78,17 +80,35 @@ typedef struct chunk_job {
     hw_kind_counts counts;
     hw_slots_task *task;
     void *context;
+    size_t parts; /* of each chunk */
 } chunk_job;
 
 static void visit_chunk(void *context, size_t number, int worker) {
     const chunk_job *job = context;
-    job->task(job->context, hw_chunk_slots(&job->counts, number), worker);
+    hw_slots slots = hw_chunk_slots(&job->counts, number / job->parts);
+    size_t size = HW_CHUNK / job->parts, skipped = number % job->parts * size;
+    if (skipped >= slots.count) return;
+    slots.first += skipped;
+    slots.count = HW_MIN(slots.count - skipped, size);
+    job->task(job->context, slots, worker);
+}
+
+static size_t total_of(const hw_kind_counts *counts) {
+    size_t particles = 0;
+    HW_FOR_KINDS(kind, HW_ALL_KINDS) particles += counts->of[kind];
+    return particles;
 }
 
 void hw_for_chunks(hw_workers *workers, int team, hw_kind_counts counts, hw_slots_task *task, void *context) {
-    size_t particles = 0;
-    HW_FOR_KINDS(kind, HW_ALL_KINDS) particles += counts.of[kind];
     if (team == 0) team = hw_workers_count(workers);
-    hw_parallel_for_some(workers, particles < FEWEST_TO_SHARE ? 1 : team, hw_chunk_count(&counts),
-                         visit_chunk, &(chunk_job){counts, task, context});
+    hw_parallel_for_some(workers, total_of(&counts) < FEWEST_TO_SHARE ? 1 : team, hw_chunk_count(&counts),
+                         visit_chunk, &(chunk_job){counts, task, context, 1});
+}
+
+void hw_for_chunk_parts(hw_workers *workers, hw_kind_counts counts, hw_slots_task *task, void *context) {
+    size_t team = total_of(&counts) <= 2 * SMALLEST_PART ? 1 : (size_t)hw_workers_count(workers);
+    size_t chunks = hw_chunk_count(&counts), parts = 1;
+    while (chunks * parts < PARTS_PER_WORKER * (team - 1) && HW_CHUNK / parts > SMALLEST_PART) parts *= 2;
+    hw_parallel_for_some(workers, (int)team, chunks * parts, visit_chunk,
+                         &(chunk_job){counts, task, context, parts});
 }

@@ -146,4 +146,8 @@ typedef void hw_slots_task(void *context, hw_slots slots, int worker);
 /* Visits every chunk in parallel, on at most `team` workers or, for 0, on all. */
 void hw_for_chunks(hw_workers *workers, int team, hw_kind_counts counts, hw_slots_task *task, void *context);
 
+/* The same on all the workers, for costly and uneven work. Chunks are cut into parts where they are too few
+ * to share out well. A part starts on a multiple of 256 slots, and has its chunk's number. */
+void hw_for_chunk_parts(hw_workers *workers, hw_kind_counts counts, hw_slots_task *task, void *context);
+
 #endif

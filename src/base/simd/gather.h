@@ -17,8 +17,9 @@ HW_INLINE vint v_gather(const void *base, vint index) {
 
 /* One 16-byte record in every lane. */
 HW_INLINE vquad v_all_quads(const void *record) {
-    int32_t fields[4];
-    memcpy(fields, record, sizeof fields);
+    /* Read one by one, the fields are each loaded straight into every lane. */
+    typedef int32_t any_field __attribute__((may_alias));
+    const any_field *fields = record;
     return (vquad){{(vfloat)v_all_ints(fields[0]), (vfloat)v_all_ints(fields[1]),
                     (vfloat)v_all_ints(fields[2]), (vfloat)v_all_ints(fields[3])}};
 }

@@ -2,6 +2,7 @@
 
 #include "base/maths.h"
 #include "base/simd/gather.h"
+#include "base/simd/runs.h"
 #include "base/sort.h"
 
 enum { RUN = 128 }; /* particles that are located together, so that the loads and stores need not wait */
@@ -38,8 +39,8 @@ HW_INLINE void locate(run *r, const uint32_t *x, const uint32_t *y, size_t count
     }
 }
 
-static void add_to_nodes(const hw_cic_sums *sums, size_t cell, const int64_t shares[4]) {
-    size_t columns = (size_t)sums->size[0], column = cell % columns, row = cell / columns;
+static void add_to_nodes(const hw_cic_sums *sums, uint32_t cell, const int64_t shares[4]) {
+    size_t columns = (size_t)sums->size[0], row = cell / (uint32_t)columns, column = cell - row * columns;
     size_t right = column + 1 == columns ? 0 : column + 1,
            above = row + 1 == (size_t)sums->size[1] ? 0 : row + 1;
     sums->nodes[cell] += shares[0];
@@ -142,7 +143,26 @@ static void empty_full_cells(const hw_cic_sums *sums, const run *streams) {
     }
 }
 
+/* Marks the nodes round the chunk's bounding box. */
+static void mark_used(const hw_cic_sums *sums, const hw_particle_arrays *particles, hw_slots chunk) {
+    int first[2], end[2];
+    for (int axis = 0; axis < 2; axis++) {
+        uint32_t least, greatest;
+        v_extremes(particles->position[axis] + chunk.first, chunk.count, &least, &greatest);
+        first[axis] = hw_cell_of(least, sums->size[axis]);
+        end[axis] = hw_cell_of(greatest, sums->size[axis]) + 2;
+    }
+    hw_columns own = {(uint16_t)first[0], (uint16_t)end[0]};
+    if (end[0] > sums->size[0]) own = (hw_columns){0, (uint16_t)sums->size[0]};
+    for (int row = first[1]; row < end[1]; row++) {
+        hw_columns *used = &sums->used_columns[row == sums->size[1] ? 0 : row];
+        *used =
+            (hw_columns){used->end ? HW_MIN(used->first, own.first) : own.first, HW_MAX(used->end, own.end)};
+    }
+}
+
 static void deposit(hw_cic_sums sums, const hw_particle_arrays *particles, hw_slots chunk) {
+    if (sums.used_columns) mark_used(&sums, particles, chunk);
     four_corners *cells = (four_corners *)sums.corners;
     const size_t apart = hw_round_up(hw_divide_up(chunk.count, STREAMS), RUN),
                  end = chunk.first + chunk.count;
@@ -165,21 +185,23 @@ static void deposit(hw_cic_sums sums, const hw_particle_arrays *particles, hw_sl
     }
 }
 
-static void collect_row(hw_cic_sums sums, size_t row, int64_t *restrict totals) {
-    size_t columns = (size_t)sums.size[0], last = columns - 1,
+static void collect_row(hw_cic_sums sums, size_t row, hw_columns used, int64_t *restrict totals) {
+    size_t columns = (size_t)sums.size[0], left = used.first ? used.first - 1U : columns - 1,
            below = row ? row - 1 : (size_t)sums.size[1] - 1;
     uint32_t(*own)[4] = sums.corners + row * columns, (*under)[4] = sums.corners + below * columns;
     int64_t *restrict nodes = sums.nodes + row * columns;
-    int64_t from_left = (int64_t)own[last][1] + under[last][3];
-    for (size_t i = 0; i < columns; i++) {
+    int64_t from_left = (int64_t)own[left][1] + under[left][3];
+    for (size_t i = used.first; i < used.end; i++) {
         totals[i] += (from_left + own[i][0] + under[i][2]) << sums.corner_shift;
         from_left = (int64_t)own[i][1] + under[i][3];
         /* A cell's other two corners belong to another row, which another thread may have. */
         own[i][0] = own[i][1] = under[i][2] = under[i][3] = 0;
     }
     if (!sums.used_rows[row]) return;
-    for (size_t i = 0; i < columns; i++) totals[i] += nodes[i];
-    memset(nodes, 0, columns * sizeof *nodes);
+    for (size_t i = used.first; i < used.end; i++) {
+        totals[i] += nodes[i];
+        nodes[i] = 0;
+    }
     sums.used_rows[row] = false;
 }
 

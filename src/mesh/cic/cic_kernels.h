@@ -9,6 +9,11 @@
 /* A particle that goes into `corners` has from 2^HW_LEAST_CORNER_BITS to 2^HW_CORNER_BITS of its units. */
 enum { HW_CORNER_BITS = 22, HW_LEAST_CORNER_BITS = 16 };
 
+/* The columns first .. end - 1 of a row of nodes. */
+typedef struct hw_columns {
+    uint16_t first, end;
+} hw_columns;
+
 /* One worker's sums of mass, which are whole numbers so that their order does not matter. Particles of about
  * the typical mass add to all four corners of their cell with one vector of 32-bit sums. The others, and
  * whatever would overflow there, go to 64-bit sums for the nodes. */
@@ -19,6 +24,8 @@ typedef struct hw_cic_sums {
     uint32_t (*corners)[4];
     int64_t *nodes;
     bool *used_rows; /* of `nodes`; the others are all 0 */
+    hw_columns
+        *used_columns; /* for each row, outside which all the sums are 0; NULL if that is not tracked */
 } hw_cic_sums;
 
 /* Points that feel a force. Every array has room for whole vectors. */
@@ -32,8 +39,9 @@ typedef struct hw_targets {
 /* In a grid of accelerations each node is ax + i ay, and the first row and column are repeated at the end. */
 typedef struct hw_cic_kernels {
     void (*deposit)(hw_cic_sums sums, const hw_particle_arrays *particles, hw_slots chunk);
-    /* Adds one row of nodes, with the corners that lie on them, to `totals`, and clears those sums. */
-    void (*collect_row)(hw_cic_sums sums, size_t row, int64_t *totals);
+    /* Adds those columns of a row of nodes, with the corners that lie on them, to `totals`, and clears those
+     * sums. */
+    void (*collect_row)(hw_cic_sums sums, size_t row, hw_columns used, int64_t *totals);
     void (*scale_row)(const int64_t *totals, size_t count, double factor, float *masses);
 
     /* From one column of the mass's spectrum to those of ax and ay, by a column of hw_influence_fill. */

@@ -15,6 +15,11 @@ enum { TYPICAL_HEADROOM = 3 };
 
 enum { MOST_COLUMNS = 4096 };
 
+/* Each worker has its own copy of the mesh. A large copy needs a particle for each node, to be worth its
+ * memory. A small one needs only a chunk of them, since sorted particles use a small part of it, and no more
+ * is merged. */
+enum { MOST_SMALL_NODES = 1 << 16, FEWEST_COPIES_TO_TRACK = 3 };
+
 static size_t node_count(const hw_deposit *deposit) {
     return (size_t)deposit->sums.size[0] * (size_t)deposit->sums.size[1];
 }
@@ -26,9 +31,14 @@ static hw_status make_copies(hw_deposit *deposit, hw_error *error) {
     HW_TRY(hw_buffer_reserve(&deposit->nodes, nodes, sizeof *deposit->sums.nodes, error));
     size_t rows = (size_t)deposit->sums.size[1] * (size_t)deposit->team;
     HW_TRY(hw_buffer_reserve(&deposit->used_rows, rows, sizeof(bool), error));
+    HW_TRY(hw_buffer_reserve(&deposit->used_columns, rows, sizeof(hw_columns), error));
+    memset(deposit->used_columns.data, 0, rows * sizeof(hw_columns));
     deposit->sums.used_rows = memset(deposit->used_rows.data, 0, rows * sizeof(bool));
-    deposit->sums.corners = memset(deposit->corners.data, 0, nodes * sizeof *deposit->sums.corners);
-    deposit->sums.nodes = memset(deposit->nodes.data, 0, nodes * sizeof *deposit->sums.nodes);
+    deposit->sums.corners = deposit->corners.data;
+    deposit->sums.nodes = deposit->nodes.data;
+    hw_parallel_fill(deposit->compute.workers, deposit->sums.corners, 0,
+                     nodes * sizeof *deposit->sums.corners);
+    hw_parallel_fill(deposit->compute.workers, deposit->sums.nodes, 0, nodes * sizeof *deposit->sums.nodes);
     deposit->cleared = deposit->team;
     return HW_OK;
 }
@@ -47,11 +57,11 @@ hw_status hw_deposit_begin(hw_deposit *deposit, hw_compute compute, const int si
         HW_MAX(exponent + masses.typical_exponent + TYPICAL_HEADROOM - HW_CORNER_BITS, 0);
     if (masses.heaviest == 0) deposit->sums.corner_shift = 0;
 
-    /* Each worker has its own copy of the mesh, which is worth merging only if it receives enough particles.
-     */
-    deposit->team =
-        (int)HW_MIN((size_t)hw_workers_count(compute.workers), 1 + masses.count / node_count(deposit));
+    size_t nodes = node_count(deposit),
+           per_copy = nodes <= MOST_SMALL_NODES ? HW_MIN(nodes, HW_CHUNK) : nodes;
+    deposit->team = (int)HW_MIN((size_t)hw_workers_count(compute.workers), 1 + masses.count / per_copy);
     if (deposit->team > deposit->cleared) HW_TRY(make_copies(deposit, error));
+    deposit->sums.used_columns = deposit->team >= FEWEST_COPIES_TO_TRACK ? deposit->used_columns.data : NULL;
     for (size_t i = 0; HW_DEBUG && i < node_count(deposit) * (size_t)deposit->team; i++)
         HW_ASSERT(deposit->sums.nodes[i] == 0 &&
                   memcmp(deposit->sums.corners[i], (uint32_t[4]){0}, sizeof(uint32_t[4])) == 0);
@@ -63,6 +73,7 @@ static hw_cic_sums copy_of(const hw_deposit *deposit, int worker) {
     sums.corners += (size_t)worker * node_count(deposit);
     sums.nodes += (size_t)worker * node_count(deposit);
     sums.used_rows += (size_t)worker * (size_t)sums.size[1];
+    if (sums.used_columns) sums.used_columns += (size_t)worker * (size_t)sums.size[1];
     return sums;
 }
 
@@ -90,8 +101,14 @@ void hw_deposit_all(const hw_deposit *deposit, const hw_particle_set *particles,
 
 /* Adds one row of every worker's sums to `totals`, and clears them. */
 static void collect_row(const hw_deposit *deposit, size_t row, int64_t *totals) {
-    for (int copy = 0; copy < deposit->team; copy++)
-        hw_cic_kernels_for(deposit->compute.isa)->collect_row(copy_of(deposit, copy), row, totals);
+    for (int copy = 0; copy < deposit->team; copy++) {
+        hw_cic_sums sums = copy_of(deposit, copy);
+        hw_columns used =
+            sums.used_columns ? sums.used_columns[row] : (hw_columns){0, (uint16_t)sums.size[0]};
+        if (used.end == 0) continue;
+        hw_cic_kernels_for(deposit->compute.isa)->collect_row(sums, row, used, totals);
+        if (sums.used_columns) sums.used_columns[row].end = 0;
+    }
 }
 
 static int64_t *kept_row(const hw_deposit *deposit, size_t row) {
@@ -150,26 +167,11 @@ void hw_deposit_end(hw_deposit *deposit, float *mass, double unit) {
                 &(merge_job){deposit, mass, 1 / (deposit->sums.scale * unit)});
 }
 
-void hw_deposit_one(float *mesh, const int size[2], const uint32_t position[2], float mass, bool interlaced) {
-    size_t nodes[2][2];
-    float weights[2][2];
-    for (int axis = 0; axis < 2; axis++) {
-        size_t count = (size_t)size[axis];
-        uint64_t cells = (uint64_t)position[axis] * count + (interlaced ? 1U << 31 : 0);
-        nodes[axis][0] = cells >> 32 == count ? 0 : (size_t)(cells >> 32);
-        nodes[axis][1] = nodes[axis][0] + 1 == count ? 0 : nodes[axis][0] + 1;
-        weights[axis][1] = (float)((uint32_t)cells >> 8) * 0x1p-24F;
-        weights[axis][0] = 1 - weights[axis][1];
-    }
-    for (int y = 0; y < 2; y++)
-        for (int x = 0; x < 2; x++)
-            mesh[nodes[1][y] * (size_t)size[0] + nodes[0][x]] += mass * weights[1][y] * weights[0][x];
-}
-
 void hw_deposit_free(hw_deposit *deposit) {
     hw_buffer_free(&deposit->corners);
     hw_buffer_free(&deposit->nodes);
     hw_buffer_free(&deposit->used_rows);
+    hw_buffer_free(&deposit->used_columns);
     hw_buffer_free(&deposit->kept);
     *deposit = (hw_deposit){0};
 }

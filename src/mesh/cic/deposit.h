@@ -12,7 +12,7 @@ typedef struct hw_deposit {
     hw_cic_sums sums; /* the first worker's */
     int team;         /* the workers that may deposit, each on its own copy of the mesh */
     int cleared;      /* copies that are known to be zero */
-    hw_buffer corners, nodes, used_rows;
+    hw_buffer corners, nodes, used_rows, used_columns;
     hw_buffer kept; /* int64: the sums of particles that never move */
     bool has_kept;
 } hw_deposit;
@@ -40,9 +40,33 @@ hw_status hw_deposit_add_ranks(hw_deposit *deposit, hw_error *error);
 /* Sets each node of `mass`, in units of `unit`. */
 void hw_deposit_end(hw_deposit *deposit, float *mass, double unit);
 
-/* Adds one more particle to such a mesh. Its sums are in floats, so the caller must keep to a fixed order.
- * With `interlaced`, the nodes lie half a spacing before the usual ones on both axes. */
-void hw_deposit_one(float *mesh, const int size[2], const uint32_t position[2], float mass, bool interlaced);
+/* Some rows of such a mesh. */
+typedef struct hw_mesh_band {
+    float *nodes; /* of the whole mesh */
+    size_t size[2];
+    size_t first_row, end_row;
+    bool interlaced; /* the nodes lie half a spacing before the usual ones on both axes */
+} hw_mesh_band;
+
+/* Adds one more particle's shares in those rows. The sums are in floats, so the caller must keep to a fixed
+ * order. */
+static inline void hw_deposit_one(const hw_mesh_band *band, const uint32_t position[2], float mass) {
+    size_t nodes[2][2];
+    float weights[2][2];
+    for (int axis = 0; axis < 2; axis++) {
+        size_t count = band->size[axis];
+        uint64_t cells = (uint64_t)position[axis] * count + (band->interlaced ? 1U << 31 : 0);
+        nodes[axis][0] = cells >> 32 == count ? 0 : (size_t)(cells >> 32);
+        nodes[axis][1] = nodes[axis][0] + 1 == count ? 0 : nodes[axis][0] + 1;
+        weights[axis][1] = (float)((uint32_t)cells >> 8) * 0x1p-24F;
+        weights[axis][0] = 1 - weights[axis][1];
+    }
+    for (int y = 0; y < 2; y++) {
+        if (nodes[1][y] - band->first_row >= band->end_row - band->first_row) continue;
+        for (int x = 0; x < 2; x++)
+            band->nodes[nodes[1][y] * band->size[0] + nodes[0][x]] += mass * weights[1][y] * weights[0][x];
+    }
+}
 
 void hw_deposit_free(hw_deposit *deposit);
 

@@ -8,7 +8,8 @@
 #include "mesh/lines.h"
 
 enum {
-    BATCH = 8,                /* columns, which are a cache line wide together, or pairs of rows */
+    BATCH = 8, /* columns, which are a cache line wide together */
+    BANDS_PER_WORKER = 4,
     FEWEST_TO_SHARE = 1 << 13 /* nodes */
 };
 
@@ -50,6 +51,7 @@ typedef struct solve_job {
     const float *mass;
     hw_complex *accelerations;
     size_t pitch;
+    size_t band; /* an even number of rows */
 } solve_job;
 
 /* A worker's two batches of lines along one axis, and the FFT's own space. */
@@ -81,8 +83,8 @@ static bool is_empty(const float *mass, size_t count) {
 static void forward_rows(void *context, size_t task, int worker) {
     const solve_job *job = context;
     const lines own = lines_of(job->poisson, 0, worker);
-    const size_t columns = job->columns, end = HW_MIN(job->rows, (task + 1) * 2 * BATCH);
-    for (size_t row = task * 2 * BATCH; row < end; row += 2) {
+    const size_t columns = job->columns, end = HW_MIN(job->rows, (task + 1) * job->band);
+    for (size_t row = task * job->band; row < end; row += 2) {
         const float *mass = job->mass + row * columns;
         if (is_empty(mass, HW_MIN(end - row, 2) * columns)) {
             for (size_t i = 0; i < 2; i++)
@@ -121,7 +123,7 @@ static void filter_columns(void *context, size_t task, int worker) {
 static void backward_rows(void *context, size_t task, int worker) {
     const solve_job *job = context;
     const lines own = lines_of(job->poisson, 0, worker);
-    for (size_t row = task * 2 * BATCH; row < HW_MIN(job->rows, (task + 1) * 2 * BATCH); row++) {
+    for (size_t row = task * job->band; row < HW_MIN(job->rows, (task + 1) * job->band); row++) {
         hw_join_spectra(own.in, job->columns, spectra_of(job, row), spectra_of(job, row) + job->half);
         transform(own, HW_BACKWARD, 1);
         memcpy(job->accelerations + row * job->pitch, own.out, job->columns * sizeof *own.out);
@@ -129,12 +131,17 @@ static void backward_rows(void *context, size_t task, int worker) {
 }
 
 void hw_poisson_solve(const hw_poisson *poisson, const float *mass, hw_complex *accelerations, size_t pitch) {
-    solve_job job = {
-        poisson, (size_t)poisson->size[0], (size_t)poisson->size[1], half_of(poisson), mass, accelerations,
-        pitch};
+    solve_job job = {poisson,
+                     (size_t)poisson->size[0],
+                     (size_t)poisson->size[1],
+                     half_of(poisson),
+                     mass,
+                     accelerations,
+                     .pitch = pitch};
     hw_workers *workers = poisson->compute.workers;
     int team = job.columns * job.rows < FEWEST_TO_SHARE ? 1 : hw_workers_count(workers);
-    size_t bands = hw_divide_up(job.rows, (size_t)2 * BATCH);
+    job.band = 2 * HW_MIN(hw_divide_up(job.rows, (size_t)2 * BANDS_PER_WORKER * (size_t)team), BATCH);
+    size_t bands = hw_divide_up(job.rows, job.band);
     hw_parallel_for_some(workers, team, bands, forward_rows, &job);
     hw_parallel_for_some(workers, team, hw_divide_up(job.half, BATCH), filter_columns, &job);
     hw_parallel_for_some(workers, team, bands, backward_rows, &job);

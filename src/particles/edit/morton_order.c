@@ -78,26 +78,15 @@ static void assign_slots(void *context, size_t part, int worker) {
         targets[i] = counters[targets[i]]++;
 }
 
-static void scatter_column(void *context, size_t part, int worker) {
-    (void)worker;
+static void scatter_column(void *context, size_t first, size_t end) {
     const sort_job *job = context;
     const void *values = job->table->columns[job->column].values.data;
     const uint32_t *targets = job->targets;
     void *spare = job->spare;
-    size_t first = part_start(job, part), end = part_start(job, part + 1);
     if (HW_COLUMNS[job->column].size == sizeof(uint32_t))
         for (size_t i = first; i < end; i++) ((uint32_t *)spare)[targets[i]] = ((const uint32_t *)values)[i];
     else
         for (size_t i = first; i < end; i++) ((uint64_t *)spare)[targets[i]] = ((const uint64_t *)values)[i];
-}
-
-static void copy_back(void *context, size_t part, int worker) {
-    (void)worker;
-    const sort_job *job = context;
-    size_t size = HW_COLUMNS[job->column].size;
-    size_t first = part_start(job, part);
-    memcpy(hw_table_at(job->table, job->column, first, size), (char *)job->spare + first * size,
-           (part_start(job, part + 1) - first) * size);
 }
 
 static void sort_table(hw_store *store, hw_table *table) {
@@ -114,12 +103,13 @@ static void sort_table(hw_store *store, hw_table *table) {
     job.spare = job.targets + padded;
 
     hw_parallel_for(store->workers, job.parts, count_keys, &job);
-    hw_counts_to_starts(job.counters, job.parts, keys);
+    hw_parallel_counts_to_starts(store->workers, job.counters, job.parts, keys);
     hw_parallel_for(store->workers, job.parts, assign_slots, &job);
     for (job.column = 0; job.column < HW_COLUMN_COUNT; job.column++) {
         if (!hw_table_stores(table, job.column) || HW_COLUMNS[job.column].role == HW_DERIVED) continue;
-        hw_parallel_for(store->workers, job.parts, scatter_column, &job);
-        hw_parallel_for(store->workers, job.parts, copy_back, &job);
+        hw_parallel_ranges(store->workers, table->count, scatter_column, &job);
+        hw_parallel_copy(store->workers, table->columns[job.column].values.data, job.spare,
+                         table->count * HW_COLUMNS[job.column].size);
     }
     table->unsorted = 0;
     table->disorder_debt = 0;

@@ -3,6 +3,7 @@
 #define HW_SOLVER_CLASSIC_BINS_H
 
 #include "base/memory.h"
+#include "base/workers.h"
 #include "particles/space.h"
 
 /* A pulling well, as the kernels load it. */
@@ -27,7 +28,7 @@ typedef struct hw_bins {
 } hw_bins;
 
 hw_status hw_bins_build(hw_bins *bins, const hw_space *space, const int size[2], hw_bin_span cover,
-                        const hw_source *sources, size_t count, hw_error *error);
+                        const hw_source *sources, size_t count, hw_workers *workers, hw_error *error);
 void hw_bins_free(hw_bins *bins);
 
 #endif

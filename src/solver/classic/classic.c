@@ -9,6 +9,8 @@
 /* Up to this many pulling wells feel each other directly at any distance. */
 enum { P3M_SWITCH = 256 };
 
+enum { WELLS_PER_BAND = 128 }; /* of the mesh, that are worth a task */
+
 /* Above this, sums and products of masses could overflow a float. */
 static const double HEAVIEST = 1e24;
 
@@ -103,8 +105,9 @@ static bool uses_wells_grid(const classic *self) {
 
 hw_status hw_classic_update_wells(hw_solver *solver, const hw_particle_set *sources, hw_error *error) {
     classic *self = (classic *)solver;
-    HW_TRY(hw_wells_update(&self->wells, sources, error));
-    return self->wells.count ? hw_wells_update_lists(&self->wells, solver->space, self->blocks, error)
+    HW_TRY(hw_wells_update(&self->wells, sources, solver->compute.workers, error));
+    return self->wells.count ? hw_wells_update_lists(&self->wells, solver->space, self->blocks,
+                                                     solver->compute.workers, error)
                              : HW_OK;
 }
 
@@ -121,6 +124,7 @@ static hw_direct_sum unfaded_sum(const classic *self) {
 static hw_direct_sum faded_sum(const classic *self) {
     hw_direct_sum sum = unfaded_sum(self);
     sum.bins = &self->wells.lists;
+    for (int axis = 0; axis < 2; axis++) sum.position[axis] = self->wells.position[axis].data;
     sum.fade = (float)(1.0 / HW_FADE_BLOCKS / self->blocks.width);
     return sum;
 }
@@ -164,15 +168,37 @@ static void find_crowds(classic *self, const hw_particle_set *sources) {
     solver->info.steps_interpolate = self->crowds.has_trees;
 }
 
+typedef struct wells_job {
+    const classic *self;
+    size_t bands;
+    bool interlaced;
+} wells_job;
+
+/* Each task has a band of rows, so every node still gets its wells in order. */
+static void deposit_wells(void *context, size_t band, int worker) {
+    (void)worker;
+    const wells_job *job = context;
+    const classic *self = job->self;
+    const size_t columns = (size_t)self->blocks.count[0], rows = (size_t)self->blocks.count[1];
+    const hw_mesh_band own = {self->mass.data,
+                              {columns, rows},
+                              hw_part_start(rows, band, job->bands),
+                              hw_part_start(rows, band + 1, job->bands),
+                              job->interlaced};
+    if (own.interlaced)
+        memset(own.nodes + own.first_row * columns, 0,
+               (own.end_row - own.first_row) * columns * sizeof(float));
+    const hw_source *wells = self->wells.sources.data;
+    for (size_t i = 0; i < self->wells.count; i++) hw_deposit_one(&own, wells[i].position, wells[i].mass / 2);
+}
+
 /* The wells' share of the bodies' grid is the mean of two interlaced grids. On one grid a well's field would
  * pulse as it crosses the nodes, and shake its stars loose. The mesh holds the other matter to begin with. */
 static hw_status solve_with_wells(classic *self, hw_error *error) {
-    const hw_source *wells = self->wells.sources.data;
+    hw_workers *workers = self->base.compute.workers;
+    size_t bands = HW_MIN((size_t)hw_workers_count(workers), 1 + self->wells.count / WELLS_PER_BAND);
     for (int half = 0; half < 2; half++) {
-        if (half == 1) memset(self->mass.data, 0, node_count(self) * sizeof(float));
-        for (size_t i = 0; i < self->wells.count; i++)
-            hw_deposit_one(self->mass.data, self->blocks.count, wells[i].position, wells[i].mass / 2,
-                           half == 1);
+        hw_parallel_for(workers, bands, deposit_wells, &(wells_job){self, bands, half == 1});
         HW_TRY(hw_grid_solve(&self->halves[half], &self->poisson, self->mass.data, error));
     }
     return hw_grid_interlace(&self->bodies_grid, &self->halves[0], &self->halves[1], self->base.compute,
@@ -215,6 +241,10 @@ void hw_classic_short_range(const hw_solver *solver, hw_kind kind, hw_targets ta
     add_short_range((const classic *)solver, kind, targets, true);
 }
 
+void hw_classic_long_range(const hw_solver *solver, hw_targets targets) {
+    hw_grid_interpolate(&((const classic *)solver)->bodies_grid, solver->compute.isa, targets);
+}
+
 hw_targets hw_targets_at(const hw_particle_set *set, hw_slots slots) {
     const hw_particle_arrays *arrays = &set->of[slots.kind];
     return (hw_targets){arrays->position[0] + slots.first,
@@ -248,8 +278,8 @@ static hw_status accelerate(hw_solver *solver, const hw_force_request *request, 
     HW_ASSERT(!request->sources->subset && request->detail != HW_WITH_ENERGY);
     if (self->moves != request->sources->moves) HW_TRY(solve_grids(self, request->sources, error));
     accelerate_job job = {self, request, request->targets ? request->targets : request->sources};
-    hw_for_chunks(solver->compute.workers, 0, hw_set_counts(job.targets, HW_ALL_KINDS), accelerate_chunk,
-                  &job);
+    hw_for_chunk_parts(solver->compute.workers, hw_set_counts(job.targets, HW_ALL_KINDS), accelerate_chunk,
+                       &job);
     return HW_OK;
 }
 

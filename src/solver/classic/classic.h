@@ -22,8 +22,11 @@ hw_wells *hw_classic_wells(hw_solver *solver);
 hw_status hw_classic_update_wells(hw_solver *solver, const hw_particle_set *sources, hw_error *error);
 void hw_classic_short_range(const hw_solver *solver, hw_kind kind, hw_targets targets);
 
-/* Between those two, so that the pull among crowds is interpolated; see crowds.h. If the first of these
- * returns true, count every batch of targets, on any threads, and then build. */
+/* What bodies feel from the grid, as of the last request. */
+void hw_classic_long_range(const hw_solver *solver, hw_targets targets);
+
+/* After the wells have moved, so that the pull among crowds is interpolated; see crowds.h. If the first of
+ * these returns true, count every batch of targets, on any threads, and then build. */
 bool hw_classic_begin_crowds(hw_solver *solver, size_t most_targets);
 void hw_classic_count_targets(hw_solver *solver, hw_kind kind, hw_targets targets);
 void hw_classic_build_crowds(hw_solver *solver);

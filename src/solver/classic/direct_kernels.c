@@ -99,26 +99,38 @@ HW_INLINE vchoice choose_reaching(const hw_direct_sum *sum, hw_rectangle around,
     return v_choose_below(gap2_to(sum, around, x, y) * (sum->fade * sum->fade), v_all(1.001F), count);
 }
 
-/* False if there are too many. */
+/* Whole numbers are quick to compare, and the corners that they let in are weeded out later. False if there
+ * are too many. */
 HW_INLINE bool find_nearby(nearby *found, const hw_direct_sum *sum, hw_rectangle around) {
+    uint32_t low[2];
+    int32_t limit[2];
+    for (int axis = 0; axis < 2; axis++) {
+        double reach = (around.half[axis] + 1.001 / sum->fade) / sum->step[axis];
+        uint32_t half = (uint32_t)HW_MIN(reach + 1, INT32_MAX);
+        /* The offset of half the lattice turns an unsigned comparison into a signed one. */
+        low[axis] = around.centre[axis] - half + (1U << 31);
+        limit[axis] = half < INT32_MAX ? (int32_t)(2 * half + (1U << 31)) : INT32_MAX;
+    }
     size_t count = 0;
-    for (size_t i = 0; i < sum->count && count < MOST_NEARBY; i += HW_LANES) {
-        vquad wells = v_load_records(sum->sources + i, sizeof *sum->sources);
-        vchoice choice =
-            choose_reaching(sum, around, (vuint)wells.field[0], (vuint)wells.field[1], sum->count - i);
-        if (!choice) continue;
+    for (size_t i = 0; i < sum->count; i += HW_LANES) {
+        vuint x = v_load_bits(sum->position[0] + i), y = v_load_bits(sum->position[1] + i);
+        vint outside = ((vint)(x - low[0]) > limit[0]) | ((vint)(y - low[1]) > limit[1]);
+        if (!v_any(~outside)) continue;
+        vchoice choice = v_choose_below(v_all(0), v_keep(~outside, v_all(1)), sum->count - i);
         v_store_chosen(found->numbers + count, (vuint)(v_lanes() + (int32_t)i), choice);
-        v_store_chosen(found->x + count, (vuint)wells.field[0], choice);
-        v_store_chosen(found->y + count, (vuint)wells.field[1], choice);
+        v_store_chosen(found->x + count, x, choice);
+        v_store_chosen(found->y + count, y, choice);
         count += v_chosen_count(choice);
+        if (count >= MOST_NEARBY) return false;
     }
     found->count = count;
-    return count < MOST_NEARBY;
+    return true;
 }
 
 /* Bodies in Morton order form compact groups, and it is quicker for a whole group to meet every well that
  * reaches any of them than for each lane to fetch its own. */
-enum { FEWEST_FOR_GROUPS = 1024, GROUP_SIZE = 64, FEW_WELLS = 8 };
+enum { GROUP_SIZE = 64, FEW_WELLS = 8 };
+enum { WELLS_PER_TARGET = 16 };      /* that can be looked through in the time that a group saves */
 static const float WIDEST_GROUP = 2; /* half its width and height together, in the fade's lengths */
 
 HW_INLINE void add_by_groups(const hw_direct_sum *sum, const hw_targets *targets, size_t count,
@@ -168,7 +180,7 @@ static void add_direct_sum(hw_direct_sum given, hw_targets given_targets) {
     nearby wells;
     extent groups[HW_CHUNK / GROUP_SIZE];
     size_t grouped = HW_MIN(targets.count, HW_CHUNK) / GROUP_SIZE * GROUP_SIZE;
-    if (grouped < FEWEST_FOR_GROUPS ||
+    if (grouped * WELLS_PER_TARGET < sum.count ||
         !find_nearby(&wells, &sum, rectangle_of(&sum, &targets, measure_groups(&targets, grouped, groups))))
         grouped = 0;
     add_by_groups(&sum, &targets, grouped, groups, &wells);

@@ -8,8 +8,9 @@
 typedef struct hw_direct_sum {
     const hw_source *sources;
     size_t count;
-    const hw_bins *bins; /* NULL: every source pulls every target */
-    float step[2];       /* of the lattice */
+    const hw_bins *bins;         /* NULL: every source pulls every target */
+    const uint32_t *position[2]; /* of the sources again, for a search through them all */
+    float step[2];               /* of the lattice */
     float fade;
 } hw_direct_sum;
 

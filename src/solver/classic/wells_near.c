@@ -26,18 +26,19 @@ static size_t gather(const hw_wells *wells, const hw_bins *bins, hw_point point,
 }
 
 static hw_status refresh_bins(hw_wells *wells, const hw_space *space, const hw_particle_set *particles,
-                              hw_blocks blocks, hw_bin_span cover, hw_bins *bins, uint64_t *moves,
-                              hw_error *error) {
+                              hw_workers *workers, hw_blocks blocks, hw_bin_span cover, hw_bins *bins,
+                              uint64_t *moves, hw_error *error) {
     if (*moves == particles->moves) return HW_OK;
-    HW_TRY(hw_wells_update(wells, particles, error));
-    HW_TRY(hw_bins_build(bins, space, blocks.count, cover, wells->sources.data, wells->count, error));
+    HW_TRY(hw_wells_update(wells, particles, workers, error));
+    HW_TRY(
+        hw_bins_build(bins, space, blocks.count, cover, wells->sources.data, wells->count, workers, error));
     *moves = particles->moves;
     return HW_OK;
 }
 
 hw_status hw_wells_near(hw_wells *wells, const hw_space *space, const hw_particle_set *particles,
-                        hw_blocks blocks, hw_point point, int radius, hw_buffer *found, hw_ids *ids,
-                        hw_error *error) {
+                        hw_workers *workers, hw_blocks blocks, hw_point point, int radius, hw_buffer *found,
+                        hw_ids *ids, hw_error *error) {
     size_t count = hw_set_count(particles, HW_PULLING);
     HW_TRY(hw_buffer_reserve(found, 2 * (uint64_t)count, sizeof(hw_keyed), error));
     bool all = count <= FEW_WELLS;
@@ -50,15 +51,15 @@ hw_status hw_wells_near(hw_wells *wells, const hw_space *space, const hw_particl
         all = all || 2 * round.spread[axis] + 1 >= blocks.count[axis];
     }
     if (all) {
-        if (wells->edits != particles->edits) HW_TRY(hw_wells_update(wells, particles, error));
+        if (wells->edits != particles->edits) HW_TRY(hw_wells_update(wells, particles, workers, error));
         memcpy(found->data, wells->order.data, count * sizeof(hw_keyed));
     } else if (radius == NEIGHBOURHOOD) {
-        HW_TRY(refresh_bins(wells, space, particles, blocks, round, &wells->by_neighbourhood,
+        HW_TRY(refresh_bins(wells, space, particles, workers, blocks, round, &wells->by_neighbourhood,
                             &wells->neighbourhood_moves, error));
         count = gather(wells, &wells->by_neighbourhood, point, own_block.spread, found->data);
     } else {
-        HW_TRY(refresh_bins(wells, space, particles, blocks, own_block, &wells->by_block, &wells->block_moves,
-                            error));
+        HW_TRY(refresh_bins(wells, space, particles, workers, blocks, own_block, &wells->by_block,
+                            &wells->block_moves, error));
         count = gather(wells, &wells->by_block, point, round.spread, found->data);
     }
     *ids = (hw_ids){hw_sort_to_keys(found->data, count), count};
