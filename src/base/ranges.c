@@ -28,6 +28,37 @@ void hw_parallel_ranges(hw_workers *workers, size_t count, hw_range_task *task, 
     hw_parallel_ranges_of(workers, count, RANGE, task, context);
 }
 
+enum { MOST_REDUCED = 256 };
+
+typedef struct reducing {
+    size_t count, parts;
+    hw_totals_task *task;
+    void *context;
+    hw_totals *of_part;
+} reducing;
+
+static void reduce_part(void *context, size_t part, int worker) {
+    (void)worker;
+    const reducing *job = context;
+    job->of_part[part] = job->task(job->context, hw_part_start(job->count, part, job->parts),
+                                   hw_part_start(job->count, part + 1, job->parts));
+}
+
+hw_totals hw_parallel_reduce(hw_workers *workers, size_t count, hw_totals_task *task, void *context) {
+    size_t parts = HW_MIN(count / RANGE, MOST_REDUCED);
+    if (parts < 2) return task(context, 0, count);
+    hw_totals of_part[MOST_REDUCED];
+    hw_parallel_for(workers, parts, reduce_part, &(reducing){count, parts, task, context, of_part});
+    hw_totals all = of_part[0];
+    for (const hw_totals *part = of_part + 1; part < of_part + parts; part++) {
+        if (part->greatest[0] > all.greatest[0]) all.where = part->where;
+        for (size_t i = 0; i < HW_COUNT_OF(all.sums); i++) all.sums[i] += part->sums[i];
+        for (size_t i = 0; i < HW_COUNT_OF(all.greatest); i++)
+            all.greatest[i] = HW_MAX(all.greatest[i], part->greatest[i]);
+    }
+    return all;
+}
+
 typedef struct writing {
     char *to;
     const char *from; /* NULL: write the byte */

@@ -36,6 +36,19 @@ void hw_parallel_ranges(hw_workers *workers, size_t count, hw_range_task *task, 
 void hw_parallel_ranges_of(hw_workers *workers, size_t count, size_t length, hw_range_task *task,
                            void *context);
 
+/* Sums and maxima over a range of an array. A task fills those that its caller will read. */
+typedef struct hw_totals {
+    double sums[4];
+    double greatest[6];
+    size_t where; /* the first place of greatest[0] */
+} hw_totals;
+
+typedef hw_totals hw_totals_task(void *context, size_t first, size_t end);
+
+/* The ranges follow from the count alone and are joined in order, so the bits do not depend on the threads.
+ * A short array is one range, even if it is empty. */
+hw_totals hw_parallel_reduce(hw_workers *workers, size_t count, hw_totals_task *task, void *context);
+
 /* Like memset and memcpy. Fresh memory is then also first touched by all the threads. */
 void hw_parallel_fill(hw_workers *workers, void *memory, int byte, size_t bytes);
 void hw_parallel_copy(hw_workers *workers, void *to, const void *from, size_t bytes);

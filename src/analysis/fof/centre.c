@@ -1,6 +1,7 @@
 #include "analysis/fof/centre.h"
 
 #include "base/maths.h"
+#include "base/sort.h"
 
 /* The sphere shrinks over a sample, so that its cost is bounded. The core is one part in CORE_PARTS of the
  * group, and the inner region one in INNER_PARTS, which is more than a satellite's core holds. */
@@ -81,33 +82,79 @@ static main_body find_main_body(hw_points members, hw_point start, hw_points sam
     }
 }
 
-static double count_round(hw_points members, size_t member, double radius2, hw_lengths step) {
-    sphere ball = {point_at(members, member), radius2};
-    size_t count = 0;
-    for (size_t i = 0; i < members.count; i++) count += holds(ball, point_at(members, i), step);
-    return (double)count;
+enum { FEWEST_IN_PART = 4096, MOST_PARTS = 256 };
+
+/* The members in a sphere. They are counted in parts, so that threads can then list them in order. */
+typedef struct selection {
+    const hw_group_points *group;
+    sphere ball;
+    size_t parts;
+    uint32_t starts[MOST_PARTS];
+} selection;
+
+static hw_points part_of(const selection *job, size_t part) {
+    hw_points members = job->group->members;
+    size_t first = hw_part_start(members.count, part, job->parts);
+    return hw_points_from(members, first, hw_part_start(members.count, part + 1, job->parts) - first);
 }
 
-static size_t nth_within(hw_points members, size_t n, sphere ball, hw_lengths step) {
-    for (size_t i = 0;; i++)
-        if (holds(ball, point_at(members, i), step) && n-- == 0) return i;
+static void count_part(void *context, size_t part, int worker) {
+    (void)worker;
+    selection *job = context;
+    hw_points own = part_of(job, part);
+    uint32_t count = 0;
+    for (size_t i = 0; i < own.count; i++) count += holds(job->ball, point_at(own, i), job->group->step);
+    job->starts[part] = count;
 }
 
-size_t hw_group_centre(const hw_densest_kernels *densest, hw_points members, hw_points spare,
-                       hw_lengths step) {
-    size_t of_all = densest->find(members, spare, step);
-    if (members.count < (size_t)2 * FEWEST_IN_CORE) return of_all;
-    main_body body = find_main_body(members, point_at(members, of_all), spare, step);
-    sphere core = body.core;
-    if (holds(core, point_at(members, of_all), step)) return of_all;
-    hw_points inside = spare;
-    for (size_t i = 0; i < members.count; i++)
-        if (holds(core, point_at(members, i), step)) append(&inside, point_at(members, i));
+static size_t select_within(selection *job, const hw_group_points *group, sphere ball) {
+    job->group = group;
+    job->ball = ball;
+    job->parts = HW_MIN(group->members.count / FEWEST_IN_PART + 1, MOST_PARTS);
+    hw_parallel_for(group->compute.workers, job->parts, count_part, job);
+    return hw_counts_to_starts(job->starts, 1, job->parts);
+}
+
+static void copy_part_to_spare(void *context, size_t part, int worker) {
+    (void)worker;
+    const selection *job = context;
+    hw_points own = part_of(job, part), inside = hw_points_from(job->group->spare, job->starts[part], 0);
+    for (size_t i = 0; i < own.count; i++)
+        if (holds(job->ball, point_at(own, i), job->group->step)) append(&inside, point_at(own, i));
+}
+
+static size_t nth_selected(const selection *job, size_t n) {
+    hw_points members = job->group->members;
+    size_t part = job->parts - 1;
+    while (job->starts[part] > n) part--;
+    n -= job->starts[part];
+    for (size_t i = hw_part_start(members.count, part, job->parts);; i++)
+        if (holds(job->ball, point_at(members, i), job->group->step) && n-- == 0) return i;
+}
+
+static double count_round(const hw_group_points *group, size_t member, double radius2) {
+    selection job;
+    return (double)select_within(&job, group, (sphere){point_at(group->members, member), radius2});
+}
+
+hw_status hw_group_centre(const hw_group_points *group, size_t *centre, hw_error *error) {
+    const hw_densest_kernels *densest = hw_densest_kernels_for(group->compute.isa);
+    hw_points members = group->members;
+    HW_TRY(densest->find(group, centre, error));
+    if (members.count < (size_t)2 * FEWEST_IN_CORE) return HW_OK;
+    main_body body = find_main_body(members, point_at(members, *centre), group->spare, group->step);
+    if (holds(body.core, point_at(members, *centre), group->step)) return HW_OK;
+    selection inside;
+    size_t count = select_within(&inside, group, body.core), of_core;
     /* So large a core would leave its search too few spare points. It happens where most members coincide. */
-    if (inside.count * (HW_SPARE_PER_MEMBER + 1) > members.count * HW_SPARE_PER_MEMBER) return of_all;
-    size_t of_core =
-        nth_within(members, densest->find(inside, hw_points_from(spare, inside.count, 0), step), core, step);
-    double round_core = count_round(members, of_core, body.inner_radius2, step),
-           round_densest = count_round(members, of_all, body.inner_radius2, step);
-    return round_core > CLEARLY_MORE * round_densest ? of_core : of_all;
+    if (count * (HW_SPARE_PER_MEMBER + 1) > members.count * HW_SPARE_PER_MEMBER) return HW_OK;
+    hw_parallel_for(group->compute.workers, inside.parts, copy_part_to_spare, &inside);
+    hw_group_points core = {hw_points_from(group->spare, 0, count), hw_points_from(group->spare, count, 0),
+                            group->step, group->compute};
+    HW_TRY(densest->find(&core, &of_core, error));
+    of_core = nth_selected(&inside, of_core);
+    if (count_round(group, of_core, body.inner_radius2) >
+        CLEARLY_MORE * count_round(group, *centre, body.inner_radius2))
+        *centre = of_core;
+    return HW_OK;
 }

@@ -7,8 +7,7 @@
 
 #include "analysis/fof/densest_kernels.h"
 
-/* Returns an index among the members. The other arguments are those of the kernel's `find`. */
-size_t hw_group_centre(const hw_densest_kernels *densest, hw_points members, hw_points spare,
-                       hw_lengths step);
+/* Gives an index among the members. */
+hw_status hw_group_centre(const hw_group_points *group, size_t *centre, hw_error *error);
 
 #endif

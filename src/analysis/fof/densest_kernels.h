@@ -18,9 +18,16 @@ static inline hw_points hw_points_from(hw_points all, size_t first, size_t count
 /* Spare points that a group needs: so many for each member, and a vector's worth. */
 enum { HW_SPARE_PER_MEMBER = 2 };
 
+/* It is quickest for members in Morton order. */
+typedef struct hw_group_points {
+    hw_points members, spare;
+    hw_lengths step;    /* the length of one unit of an integer position */
+    hw_compute compute; /* a large group is searched on all its threads */
+} hw_group_points;
+
 typedef struct hw_densest_kernels {
-    /* It is quickest for members in Morton order. `step` is the length of one unit of an integer position. */
-    size_t (*find)(hw_points members, hw_points spare, hw_lengths step);
+    /* Gives an index among the members. */
+    hw_status (*find)(const hw_group_points *group, size_t *densest, hw_error *error);
 } hw_densest_kernels;
 
 HW_DECLARE_KERNELS(hw_densest_kernels)

@@ -4,6 +4,7 @@
 #include "analysis/fof/group_labels.h"
 #include "analysis/fof/linking.h"
 #include "analysis/fof/whole_groups.h"
+#include "analysis/subhalos/workspace.h"
 #include "base/maths.h"
 #include "base/sort.h"
 #include "particles/positions/lattice_view.h"
@@ -23,7 +24,7 @@ typedef struct fof_job {
     hw_fof_forest forest;
     hw_lengths step; /* the tree's, which is freed before the groups are measured */
     hw_buffer groups, members, ends, coordinates, order, labels, rows_of_groups;
-    size_t group_count;
+    size_t group_count, member_count;
     hw_received everyones; /* the groups of all the ranks */
     hw_points points, spare;
     hw_place *places;
@@ -57,70 +58,109 @@ static hw_status collect_groups(fof_job *self, uint32_t fewest, hw_error *error)
     self->places = self->members.data;
     HW_TRY(hw_buffer_reserve(&self->groups, self->group_count, sizeof(group), error));
     const uint32_t *ends = self->ends.data;
-    return reserve_points(self, self->group_count ? ends[self->group_count - 1] : 0, error);
+    self->member_count = self->group_count ? ends[self->group_count - 1] : 0;
+    return reserve_points(self, self->member_count, error);
 }
 
 /* A pass of its own, since measuring a group reads whole vectors, which run on into the next group. */
-static void fetch_members(void *context, size_t task, int worker) {
-    (void)worker;
+static void fetch_members(void *context, size_t first, size_t end) {
     const fof_job *self = context;
     const hw_sorted *sorted = &self->forest.tree.sorted;
-    const uint32_t *ends = self->ends.data, first = task ? ends[task - 1] : 0;
-    group *own = (group *)self->groups.data + task;
-    *own = (group){first, ends[task] - first, .first_point = hw_sorted_point(sorted, self->places[first])};
-    for (size_t i = own->first; i < own->first + own->count; i++) {
+    for (size_t i = first; i < end; i++) {
         for (int axis = 0; axis < 3; axis++) self->points.axes[axis][i] = sorted->axes[axis][self->places[i]];
         self->places[i] = sorted->places[self->places[i]];
     }
 }
 
-static double farthest_member(const fof_job *self, const group *own, hw_place centre) {
-    hw_particle_set particles = hw_store_arrays(self->store, HW_ALL_KINDS);
-    double farthest = 0;
-    for (const hw_place *at = self->places + own->first, *end = at + own->count; at < end; at++) {
-        double distance = hw_set_distance(&particles, &self->store->space, centre, *at);
-        farthest = HW_MAX(farthest, distance);
-    }
-    return farthest;
+static size_t group_start(const fof_job *self, size_t number) {
+    return number > 0 ? ((const uint32_t *)self->ends.data)[number - 1] : 0;
 }
 
-static void centre_group(const fof_job *self, group *own, size_t number) {
-    hw_points members = hw_points_from(self->points, own->first, own->count),
-              spare = hw_points_from(self->spare,
-                                     (size_t)own->first * HW_SPARE_PER_MEMBER + number * HW_MOST_LANES, 0);
-    hw_place centre = self->places[own->first + hw_group_centre(hw_densest_kernels_for(self->store->isa),
-                                                                members, spare, self->step)];
+static size_t group_size(void *context, size_t number) {
+    return group_start(context, number + 1) - group_start(context, number);
+}
+
+typedef struct group_members {
+    const hw_store *store;
+    const hw_place *places;
+    hw_place centre;
+} group_members;
+
+static hw_totals find_farthest(void *context, size_t first, size_t end) {
+    const group_members *own = context;
+    hw_particle_set particles = hw_store_arrays(own->store, HW_ALL_KINDS);
+    double farthest = 0;
+    for (size_t i = first; i < end; i++) {
+        double distance = hw_set_distance(&particles, &own->store->space, own->centre, own->places[i]);
+        farthest = HW_MAX(farthest, distance);
+    }
+    return (hw_totals){.greatest = {farthest}};
+}
+
+static hw_status centre_group(const fof_job *self, group *own, size_t number, hw_compute compute,
+                              hw_error *error) {
+    hw_group_points points = {
+        hw_points_from(self->points, own->first, own->count),
+        hw_points_from(self->spare, (size_t)own->first * HW_SPARE_PER_MEMBER + number * HW_MOST_LANES, 0),
+        self->step, compute};
+    size_t member;
+    HW_TRY(hw_group_centre(&points, &member, error));
+    hw_place centre = self->places[own->first + member];
     for (int axis = 0; axis < 3; axis++)
         own->position[axis] = hw_table_coordinate(&self->store->tables[hw_place_kind(centre)],
                                                   &self->store->space, axis, hw_place_slot(centre));
-    if (self->extras) own->radius = farthest_member(self, own, centre);
+    group_members members = {self->store, self->places + own->first, centre};
+    if (self->extras)
+        own->radius = hw_parallel_reduce(compute.workers, own->count, find_farthest, &members).greatest[0];
+    return HW_OK;
 }
 
-static void measure_group(void *context, size_t task, int worker) {
-    (void)worker;
-    const fof_job *self = context;
-    group *own = (group *)self->groups.data + task;
-    double momentum[3] = {0};
-    for (size_t i = own->first; i < own->first + own->count; i++) {
-        const hw_table *table = &self->store->tables[hw_place_kind(self->places[i])];
-        size_t slot = hw_place_slot(self->places[i]);
+/* The momentum, and then the mass. */
+static hw_totals sum_members(void *context, size_t first, size_t end) {
+    const group_members *own = context;
+    hw_totals totals = {0};
+    for (size_t i = first; i < end; i++) {
+        const hw_table *table = &own->store->tables[hw_place_kind(own->places[i])];
+        size_t slot = hw_place_slot(own->places[i]);
         double mass = hw_table_mass(table, slot);
-        own->mass += mass;
         for (int axis = 0; axis < 3; axis++)
-            momentum[axis] += mass * *HW_AT(float, table, HW_VX + axis, slot);
+            totals.sums[axis] += mass * *HW_AT(float, table, HW_VX + axis, slot);
+        totals.sums[3] += mass;
     }
-    for (int axis = 0; axis < 3; axis++)
-        own->velocity[axis] = own->mass > 0 ? momentum[axis] / own->mass / self->a : 0;
-    if (self->wants_centres) centre_group(self, own, task);
+    return totals;
 }
 
-static void mark_members(void *context, size_t task, int worker) {
-    (void)worker;
+static hw_status measure_group(void *context, size_t number, hw_workspace *workspace, hw_error *error) {
     const fof_job *self = context;
-    const group *own = (const group *)self->groups.data + task;
-    for (const hw_place *at = self->places + own->first, *end = at + own->count; at < end; at++)
-        self->halo_of[hw_table_row(&self->store->tables[hw_place_kind(*at)], hw_place_slot(*at))] =
-            self->row_of_group[task];
+    hw_compute compute = hw_workspace_compute(workspace);
+    size_t first = group_start(self, number), count = group_size(context, number);
+    hw_totals totals = hw_parallel_reduce(compute.workers, count, sum_members,
+                                          &(group_members){self->store, .places = self->places + first});
+    group *own = (group *)self->groups.data + number;
+    *own = (group){(uint32_t)first, (uint32_t)count, .mass = totals.sums[3]};
+    for (int axis = 0; axis < 3; axis++) {
+        own->first_point.at[axis] = self->points.axes[axis][first];
+        own->velocity[axis] = own->mass > 0 ? totals.sums[axis] / own->mass / self->a : 0;
+    }
+    return self->wants_centres ? centre_group(self, own, number, compute, error) : HW_OK;
+}
+
+static void mark_members(void *context, size_t first, size_t end) {
+    const fof_job *self = context;
+    size_t number = 0;
+    for (size_t last = self->group_count - 1; number < last;) {
+        size_t middle = (number + last) / 2;
+        if (group_start(self, middle + 1) > first)
+            last = middle;
+        else
+            number = middle + 1;
+    }
+    for (size_t i = first; i < end; i++) {
+        hw_place place = self->places[i];
+        number += i == group_start(self, number + 1);
+        self->halo_of[hw_table_row(&self->store->tables[hw_place_kind(place)], hw_place_slot(place))] =
+            self->row_of_group[number];
+    }
 }
 
 /* Heaviest first, and then along the Morton curve, so that it does not matter which rank found which. */
@@ -191,7 +231,7 @@ static hw_status label_members(fof_job *self, hw_fof *found, hw_store *originals
     HW_TRY(clear_labels(&found->halo_of, originals, error));
     if (labels != &found->halo_of) HW_TRY(clear_labels(labels, self->store, error));
     self->halo_of = labels->data;
-    hw_parallel_for(self->store->workers, self->group_count, mark_members, self);
+    hw_parallel_ranges(self->store->workers, self->member_count, mark_members, self);
     hw_buffer_free(&self->members);
     hw_buffer_free(&self->coordinates);
     found->halos.halo_of = found->halo_of.data;
@@ -220,15 +260,16 @@ static hw_status find(fof_job *self, hw_fof *fof, hw_store *store, hw_halos_def 
     hw_particle_set linked = hw_store_arrays(self->store, def.bodies);
     HW_TRY(hw_fof_link(&self->forest, self->store, &linked, def.link_length, error));
     HW_TRY(collect_groups(self, (uint32_t)def.min_members, error));
-    hw_parallel_for(store->workers, self->group_count, fetch_members, self);
+    hw_parallel_ranges(store->workers, self->member_count, fetch_members, self);
     release_forest(self, store);
-    hw_parallel_for(store->workers, self->group_count, measure_group, self);
+    HW_TRY(hw_for_groups(hw_store_compute(store),
+                         (hw_group_tasks){self->group_count, group_size, measure_group, self}, error));
     HW_TRY(make_catalogue(self, fof, store->ranks, error));
     return label_members(self, fof, store, error);
 }
 
-hw_status hw_fof_find_keeping(hw_fof *fof, hw_store *store, hw_halos_def def, double a, hw_fof_extras *kept,
-                              hw_error *error) {
+hw_status hw_fof_find(hw_fof *fof, hw_store *store, hw_halos_def def, double a, hw_fof_extras *kept,
+                      hw_error *error) {
     /* A caller that searches round bare groups, as the tracker does, has centres of its own. */
     fof_job self = {.a = a, .extras = kept, .wants_centres = !(kept && def.groups_only)};
     hw_status status = find(&self, fof, store, def, error);
@@ -239,10 +280,6 @@ hw_status hw_fof_find_keeping(hw_fof *fof, hw_store *store, hw_halos_def def, do
                             &self.order,  &self.labels,  &self.rows_of_groups};
     for (size_t i = 0; i < HW_COUNT_OF(buffers); i++) hw_buffer_free(buffers[i]);
     return status;
-}
-
-hw_status hw_fof_find(hw_fof *fof, hw_store *store, hw_halos_def def, double a, hw_error *error) {
-    return hw_fof_find_keeping(fof, store, def, a, NULL, error);
 }
 
 void hw_fof_free(hw_fof *fof) {

@@ -13,10 +13,6 @@ typedef struct hw_fof {
     hw_buffer rows, halo_of;
 } hw_fof;
 
-/* Collective, and it may move particles between ranks. Every rank gets all the rows, and `halo_of` for its
- * own particles. `a` is the scale factor. */
-hw_status hw_fof_find(hw_fof *fof, hw_store *store, hw_halos_def def, double a, hw_error *error);
-
 /* What a caller that goes on to search round the halos can take over, and must then free. With
  * `groups_only` it gets the tree alone, and the halos have no positions. */
 typedef struct hw_fof_extras {
@@ -24,8 +20,10 @@ typedef struct hw_fof_extras {
     hw_buffer radii; /* double: from each halo's position to its farthest member */
 } hw_fof_extras;
 
-hw_status hw_fof_find_keeping(hw_fof *fof, hw_store *store, hw_halos_def def, double a, hw_fof_extras *kept,
-                              hw_error *error);
+/* Collective, and it may move particles between ranks. Every rank gets all the rows, and `halo_of` for its
+ * own particles. `a` is the scale factor, and `kept` may be NULL. */
+hw_status hw_fof_find(hw_fof *fof, hw_store *store, hw_halos_def def, double a, hw_fof_extras *kept,
+                      hw_error *error);
 
 void hw_fof_free(hw_fof *fof);
 

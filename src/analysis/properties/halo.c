@@ -100,7 +100,7 @@ static double read_moments(const halo_task *task) {
 
 static void read_peak(const halo_task *task) {
     hw_rotation_peak peak =
-        hw_rotation_peak_of(&task->sphere->profile, task->binding.gravity / task->binding.a);
+        hw_rotation_peak_of(&task->sphere->profile, task->binding.gravity / task->binding.a, task->workers);
     task->row->vmax = peak.vmax;
     task->row->rmax = peak.rmax;
 }
@@ -194,8 +194,8 @@ hw_status hw_halos_find_and_measure(hw_fof *fof, hw_store *store, hw_halos_def d
     hw_halos *halos = &fof->halos;
     bool has_spheres = !def.groups_only && store->space.dimensions == 3;
     hw_fof_extras extras = {0};
-    hw_status status = hw_fof_find_keeping(fof, store, def, hw_clock_scale_factor(clock),
-                                           has_spheres ? &extras : NULL, error);
+    hw_status status =
+        hw_fof_find(fof, store, def, hw_clock_scale_factor(clock), has_spheres ? &extras : NULL, error);
     halos_job job = {fof->rows.data, extras.radii.data, halos->def.bodies, .search.tree = extras.tree};
     size_t count = status == HW_OK ? halos->count : 0;
     for (size_t halo = 0; halo < count; halo++) clear_properties(&job.rows[halo]);

@@ -2,7 +2,7 @@
 
 #include "base/maths.h"
 
-enum { MOST_PARTS = 128, FEWEST_PER_PART = 8192, FETCHED_AHEAD = 12 };
+enum { MOST_PARTS = 128, FEWEST_PER_PART = 8192 };
 
 /* Offsets and velocities are from the centre's, so that a fast or distant group loses no digits. */
 typedef struct sums {
@@ -27,20 +27,6 @@ static inline void peculiar_velocity(const hw_store *store, hw_place place, doub
         velocity[axis] = *HW_AT(float, table, HW_VX + axis, hw_place_slot(place)) * per_a;
 }
 
-/* Members are scattered over the store, so waiting for memory would take most of the time. It is inlined by
- * force, since a compiler may drop a call that only prefetches. */
-static inline __attribute__((always_inline)) void prefetch_member(const hw_store *store, hw_place place) {
-    const hw_table *table = &store->tables[hw_place_kind(place)];
-    size_t slot = hw_place_slot(place);
-    __builtin_prefetch(HW_AT(double, table, HW_MASS, slot));
-    for (int axis = 0; axis < 3; axis++) {
-        __builtin_prefetch(hw_table_is_precise(table)
-                               ? (void *)HW_AT(double, table, HW_PRECISE_X + axis, slot)
-                               : (void *)HW_AT(uint32_t, table, HW_X + axis, slot));
-        __builtin_prefetch(HW_AT(float, table, HW_VX + axis, slot));
-    }
-}
-
 static inline double cross(const double *a, const double *b, int axis) {
     return a[(axis + 1) % 3] * b[(axis + 2) % 3] - a[(axis + 2) % 3] * b[(axis + 1) % 3];
 }
@@ -58,7 +44,8 @@ static void sum_part(void *context, size_t part, int worker) {
     sums sum = {0};
     size_t end = hw_part_start(job->members.count, part + 1, job->parts);
     for (size_t i = hw_part_start(job->members.count, part, job->parts); i < end; i++) {
-        if (i + FETCHED_AHEAD < end) prefetch_member(binding->store, job->members.places[i + FETCHED_AHEAD]);
+        if (i + HW_FETCHED_AHEAD < end)
+            hw_prefetch_member(binding->store, job->members.places[i + HW_FETCHED_AHEAD]);
         hw_place place = job->members.places[i];
         double mass = HW_VALUE_AT(hw_set_arrays(&binding->particles, place)->mass, hw_place_slot(place));
         double offset[3], velocity[3];

@@ -5,7 +5,7 @@
 #include "base/maths.h"
 #include "base/sort.h"
 
-enum { BUCKET_BITS = 11, BUCKETS = 1 << BUCKET_BITS, FEW = 24, SHELLS_PER_TASK = 1 << 16 };
+enum { BUCKET_BITS = 11, BUCKETS = 1 << BUCKET_BITS, FEW = 24, SHELLS_PER_TASK = 1 << 13 };
 enum { INNERMOST_SKIPPED = 6 };
 
 hw_status hw_radial_profile_begin(hw_radial_profile *profile, size_t count, hw_error *error) {
@@ -32,18 +32,24 @@ typedef struct buckets {
     size_t count;
 } buckets;
 
-/* A radius of 0 is far below the others in the logarithm, so it has the first bucket to itself. */
-static buckets buckets_for(const hw_shell *shells, size_t count) {
-    uint64_t below_lowest = UINT64_MAX, highest = 0;
+/* The greatest radius, minus the least that is not 0, and whether any is 0. */
+static hw_totals survey_radii(void *context, size_t first, size_t end) {
+    const hw_shell *shells = context;
+    uint64_t below_lowest = hw_key_of(INFINITY) - 1, highest = 0;
     bool has_zero = false;
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = first; i < end; i++) {
         uint64_t key = hw_key_of(shells[i].radius);
         below_lowest = HW_MIN(below_lowest, key - 1);
         highest = HW_MAX(highest, key);
         has_zero |= key == 0;
     }
-    uint64_t lowest = below_lowest + 1;
-    if (highest == 0 || (highest == lowest && !has_zero)) return (buckets){0};
+    return (hw_totals){.greatest = {hw_double_of(highest), -hw_double_of(below_lowest + 1), has_zero}};
+}
+
+/* A radius of 0 is far below the others in the logarithm, so it has the first bucket to itself. */
+static buckets buckets_for(hw_totals radii, size_t count) {
+    uint64_t highest = hw_key_of(radii.greatest[0]), lowest = hw_key_of(-radii.greatest[1]);
+    if (highest == 0 || (highest == lowest && radii.greatest[2] == 0)) return (buckets){0};
     uint64_t most = HW_MIN(2 * (uint64_t)count, BUCKETS - 1);
     int shift = hw_bit_length((highest - lowest) / most);
     return (buckets){lowest, shift, (size_t)((highest - lowest) >> shift) + 2};
@@ -79,7 +85,7 @@ static void sort_shells(hw_shell *shells, size_t count, hw_shell *spare) {
         sort_by_insertion(shells, count, shells);
         return;
     }
-    buckets range = buckets_for(shells, count);
+    buckets range = buckets_for(survey_radii(shells, 0, count), count);
     if (range.count == 0) return;
     uint32_t ends[BUCKETS];
     count_buckets(range, shells, count, ends);
@@ -125,10 +131,10 @@ static void sort_bucket(void *context, size_t bucket, int worker) {
 }
 
 static void sort_in_parallel(sort_job *job, hw_workers *workers) {
-    job->range = buckets_for(job->shells, job->count);
+    job->range = buckets_for(hw_parallel_reduce(workers, job->count, survey_radii, job->shells), job->count);
     if (job->range.count == 0) return;
     hw_parallel_for(workers, job->parts, count_part, job);
-    hw_counts_to_starts(job->counts, job->parts, job->range.count);
+    hw_parallel_counts_to_starts(workers, job->counts, job->parts, job->range.count);
     hw_parallel_for(workers, job->parts, distribute_part, job);
     hw_parallel_for(workers, job->range.count, sort_bucket, job);
 }
@@ -165,15 +171,27 @@ double hw_mass_within(const hw_radial_profile *profile, double radius) {
     return count > 0 ? profile->shells[count - 1].mass : 0;
 }
 
-hw_rotation_peak hw_rotation_peak_of(const hw_radial_profile *profile, double gravity) {
+/* Gives the greatest M / r. */
+static hw_totals find_peak(void *context, size_t first, size_t end) {
+    const hw_shell *shells = context;
+    hw_shell peak = {.radius = 1};
+    size_t where = first;
+    for (size_t i = first; i < end; i++) {
+        hw_shell shell = shells[i];
+        if (!(shell.mass * peak.radius > peak.mass * shell.radius && shell.radius > 0)) continue;
+        peak = shell;
+        where = i;
+    }
+    return (hw_totals){.greatest = {peak.mass / peak.radius}, .where = where};
+}
+
+hw_rotation_peak hw_rotation_peak_of(const hw_radial_profile *profile, double gravity, hw_workers *workers) {
     if (profile->count == 0) return (hw_rotation_peak){0};
     size_t first = HW_MIN(INNERMOST_SKIPPED, profile->count - 1);
-    hw_shell peak = {.radius = 1};
-    for (size_t i = first; i < profile->count; i++) {
-        hw_shell shell = profile->shells[i];
-        if (shell.mass * peak.radius > peak.mass * shell.radius && shell.radius > 0) peak = shell;
-    }
-    return (hw_rotation_peak){sqrt(gravity * peak.mass / peak.radius), peak.mass > 0 ? peak.radius : 0};
+    hw_totals found = hw_parallel_reduce(workers, profile->count - first, find_peak, profile->shells + first);
+    hw_shell peak = profile->shells[first + found.where];
+    return found.greatest[0] > 0 ? (hw_rotation_peak){sqrt(gravity * peak.mass / peak.radius), peak.radius}
+                                 : (hw_rotation_peak){0};
 }
 
 double hw_half_mass_radius(const hw_radial_profile *profile) {

@@ -38,7 +38,7 @@ typedef struct hw_rotation_peak {
 
 /* The greatest circular velocity sqrt(G M / r). As in SUBFIND it is unsoftened, and passes
  * over the six innermost particles, whose radii are mostly chance. */
-hw_rotation_peak hw_rotation_peak_of(const hw_radial_profile *profile, double gravity);
+hw_rotation_peak hw_rotation_peak_of(const hw_radial_profile *profile, double gravity, hw_workers *workers);
 
 /* Midway between the two particles that straddle half the mass; 0 without mass. */
 double hw_half_mass_radius(const hw_radial_profile *profile);

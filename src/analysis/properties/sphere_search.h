@@ -27,7 +27,8 @@ typedef struct hw_sphere {
     /* Among ranks, the radius out to which the search has every particle; and a wider one that was refused.
      */
     double whole_within, refused;
-    hw_buffer places, leaves;
+    hw_workers *workers; /* its workspace's */
+    hw_buffer places, spare_places, leaves;
 } hw_sphere;
 
 /* A workspace's own sphere. NULL if memory runs out. */

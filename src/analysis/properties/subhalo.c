@@ -78,7 +78,7 @@ hw_status hw_subhalo_measure(hw_workspace *workspace, const hw_binding *binding,
     HW_TRY(measure_galaxy(self, binding, bound, workers, row, error));
 
     hw_radial_profile_accumulate(&self->all, workers);
-    hw_rotation_peak peak = hw_rotation_peak_of(&self->all, binding->gravity / binding->a);
+    hw_rotation_peak peak = hw_rotation_peak_of(&self->all, binding->gravity / binding->a, workers);
     row->vmax = peak.vmax;
     row->rmax = peak.rmax;
     row->half_mass_radius = hw_half_mass_radius(&self->all);

@@ -31,4 +31,20 @@ typedef struct hw_members {
     size_t count;
 } hw_members;
 
+enum { HW_FETCHED_AHEAD = 12 };
+
+/* Members are scattered over the store, so waiting for memory would take most of the time. It is inlined by
+ * force, since a compiler may drop a call that only prefetches. */
+static inline __attribute__((always_inline)) void hw_prefetch_member(const hw_store *store, hw_place place) {
+    const hw_table *table = &store->tables[hw_place_kind(place)];
+    size_t slot = hw_place_slot(place);
+    __builtin_prefetch(HW_AT(double, table, HW_MASS, slot));
+    for (int axis = 0; axis < 3; axis++) {
+        __builtin_prefetch(hw_table_is_precise(table)
+                               ? (void *)HW_AT(double, table, HW_PRECISE_X + axis, slot)
+                               : (void *)HW_AT(uint32_t, table, HW_X + axis, slot));
+        __builtin_prefetch(HW_AT(float, table, HW_VX + axis, slot));
+    }
+}
+
 #endif

@@ -103,11 +103,25 @@ static size_t subhalo_size(void *context, size_t subhalo) {
     return ((const numbered *)((const finding *)context)->all.data)[subhalo].found.bound.count;
 }
 
+typedef struct labelling {
+    const finding *finding;
+    const numbered *subhalo;
+} labelling;
+
+static void label_members(void *context, size_t first, size_t end) {
+    const labelling *job = context;
+    const hw_place *places = job->subhalo->found.bound.places;
+    for (const hw_place *at = places + first; at < places + end; at++)
+        job->finding
+            ->subhalo_of[hw_set_arrays(&job->finding->binding.particles, *at)->row[hw_place_slot(*at)]] =
+            job->subhalo->row;
+}
+
 static hw_status measure_subhalo(void *context, size_t subhalo, hw_workspace *workspace, hw_error *error) {
     const finding *self = context;
     numbered own = ((const numbered *)self->all.data)[subhalo];
-    for (const hw_place *at = own.found.bound.places, *end = at + own.found.bound.count; at < end; at++)
-        self->subhalo_of[hw_set_arrays(&self->binding.particles, *at)->row[hw_place_slot(*at)]] = own.row;
+    hw_parallel_ranges(hw_workspace_compute(workspace).workers, own.found.bound.count, label_members,
+                       &(labelling){self, &own});
     return hw_subhalo_measure(workspace, &self->binding, own.found.bound, own.found.centre,
                               &self->rows[subhalo], error);
 }

@@ -13,6 +13,7 @@ typedef struct node {
 
 typedef struct nesting {
     const hw_binding *binding;
+    hw_workers *workers;
     hw_members members;
     hw_place *spare;
     node *nodes;
@@ -32,8 +33,8 @@ static hw_status unbind_at_depth(void *context, size_t number, hw_workspace *wor
                                      : HW_OK;
 }
 
-static void append(hw_members *to, const hw_place *places, size_t count) {
-    memcpy(to->places + to->count, places, count * sizeof *places);
+static void append(const nesting *self, hw_members *to, const hw_place *places, size_t count) {
+    hw_parallel_copy(self->workers, to->places + to->count, places, count * sizeof *places);
     to->count += count;
 }
 
@@ -52,21 +53,33 @@ static void pass_unbound_to_parents(const nesting *self) {
         own->next_run = (hw_members){next, 0};
         next += count;
     }
-    memcpy(self->spare, self->members.places, self->members.count * sizeof *self->spare);
+    hw_parallel_copy(self->workers, self->spare, self->members.places,
+                     self->members.count * sizeof *self->spare);
     for (node *own = nodes; own < end; own++) {
         const hw_place *old = self->spare + (own->run.places - self->members.places);
         size_t kept = kept_count(self, own);
-        append(&own->next_run, old, kept);
-        append(&nodes[own->parent].next_run, old + kept, own->run.count - kept);
+        append(self, &own->next_run, old, kept);
+        append(self, &nodes[own->parent].next_run, old + kept, own->run.count - kept);
     }
     for (node *own = nodes; own < end; own++) own->run = own->next_run;
 }
 
-static double bound_mass(const nesting *self, const node *own) {
+typedef struct weighing {
+    const hw_particle_set *particles;
+    const hw_place *places;
+} weighing;
+
+static hw_totals sum_masses(void *context, size_t first, size_t end) {
+    const weighing *job = context;
     double mass = 0;
-    for (const hw_place *at = own->run.places, *end = at + own->bound.count; at < end; at++)
-        mass += HW_VALUE_AT(hw_set_arrays(&self->binding->particles, *at)->mass, hw_place_slot(*at));
-    return mass;
+    for (const hw_place *at = job->places + first; at < job->places + end; at++)
+        mass += HW_VALUE_AT(hw_set_arrays(job->particles, *at)->mass, hw_place_slot(*at));
+    return (hw_totals){.sums = {mass}};
+}
+
+static double bound_mass(const nesting *self, const node *own) {
+    weighing job = {&self->binding->particles, own->run.places};
+    return hw_parallel_reduce(self->workers, own->bound.count, sum_masses, &job).sums[0];
 }
 
 /* The nearest ancestor that is ranked already, and so is heavier; or else the central. */
@@ -91,11 +104,12 @@ static size_t rank_by_mass(const nesting *self, hw_keyed *order, hw_found_subhal
                                          own->bound.centre,
                                          rank == 0 ? HW_NOBODY : ranked_ancestor(self->nodes, own)};
         own->rank = (int32_t)rank;
-        append(&packed, own->run.places, own->bound.count);
+        append(self, &packed, own->run.places, own->bound.count);
     }
     const node *host = self->nodes;
-    append(&packed, host->run.places + host->bound.count, host->run.count - host->bound.count);
-    memcpy(self->members.places, packed.places, packed.count * sizeof *packed.places);
+    append(self, &packed, host->run.places + host->bound.count, host->run.count - host->bound.count);
+    hw_parallel_copy(self->workers, self->members.places, packed.places,
+                     packed.count * sizeof *packed.places);
     return count;
 }
 
@@ -106,7 +120,12 @@ hw_status hw_hierarchy_unbind(hw_hierarchy *hierarchy, hw_workspace *workspace, 
     HW_TRY(hw_buffer_reserve(&hierarchy->places, members.count + 1, sizeof(hw_place), error));
     HW_TRY(hw_buffer_reserve(&hierarchy->order, count, 2 * sizeof(hw_keyed), error));
     HW_TRY(hw_buffer_reserve(&hierarchy->found, count, sizeof(hw_found_subhalo), error));
-    nesting self = {binding, members, hierarchy->places.data, hierarchy->nodes.data, .count = count};
+    nesting self = {binding,
+                    hw_workspace_compute(workspace).workers,
+                    members,
+                    hierarchy->places.data,
+                    hierarchy->nodes.data,
+                    .count = count};
     for (size_t i = 0; i < count; i++) {
         node *own = &self.nodes[i];
         *own = (node){{members.places + candidates[i].first, candidates[i].count},

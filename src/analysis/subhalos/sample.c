@@ -23,9 +23,20 @@ hw_status hw_sample_reserve(hw_sample *sample, size_t count, hw_error *error) {
     return HW_OK;
 }
 
+static hw_totals find_heaviest(void *context, size_t first, size_t end) {
+    const gathering *job = context;
+    double heaviest = 0;
+    for (size_t i = first; i < end; i++) {
+        hw_place place = job->members.places[i];
+        double mass = HW_VALUE_AT(hw_set_arrays(&job->binding->particles, place)->mass, hw_place_slot(place));
+        heaviest = HW_MAX(heaviest, mass);
+    }
+    return (hw_totals){.greatest = {heaviest}};
+}
+
 /* The origin is the most central of a few members, so that a group which is wider than half the box is not
  * cut in two by its own images. */
-static void choose_origin_and_units(gathering *job) {
+static void choose_origin_and_units(gathering *job, hw_workers *workers) {
     const hw_binding *binding = job->binding;
     size_t count = HW_MIN(job->members.count, (size_t)SURVEYED);
     hw_place places[SURVEYED];
@@ -47,11 +58,7 @@ static void choose_origin_and_units(gathering *job) {
         job->origin = places[i];
     }
     job->length = isnormal(job->length) ? job->length / (double)count : 1;
-    for (size_t i = 0; i < job->members.count; i++) {
-        hw_place place = job->members.places[i];
-        double mass = HW_VALUE_AT(hw_set_arrays(&binding->particles, place)->mass, hw_place_slot(place));
-        job->mass = HW_MAX(job->mass, mass);
-    }
+    job->mass = hw_parallel_reduce(workers, job->members.count, find_heaviest, job).greatest[0];
     if (!isnormal(job->mass)) job->mass = 1;
 }
 
@@ -70,8 +77,7 @@ static hw_species species_of(hw_kind kind) {
     return kind == HW_GAS || kind == HW_DIFFUSE ? HW_GAS_SPECIES : HW_STELLAR_SPECIES;
 }
 
-static void gather_chunk(void *context, size_t chunk, int worker) {
-    (void)worker;
+static void gather_range(void *context, size_t first, size_t end) {
     const gathering *job = context;
     const hw_binding *binding = job->binding;
     const hw_store *store = binding->store;
@@ -79,7 +85,8 @@ static void gather_chunk(void *context, size_t chunk, int worker) {
     double a = binding->a, per_length = 1 / job->length, per_mass = 1 / job->mass;
     double per_speed = sqrt(a * job->length / (binding->gravity * job->mass)), origin_velocity[3];
     for (int axis = 0; axis < 3; axis++) origin_velocity[axis] = stored_velocity(store, job->origin, axis);
-    for (size_t i = chunk * HW_CHUNK; i < HW_MIN(job->members.count, (chunk + 1) * HW_CHUNK); i++) {
+    for (size_t i = first; i < end; i++) {
+        if (i + HW_FETCHED_AHEAD < end) hw_prefetch_member(store, job->members.places[i + HW_FETCHED_AHEAD]);
         hw_place place = job->members.places[i];
         const hw_particle_arrays *arrays = hw_set_arrays(&binding->particles, place);
         double apart[3];
@@ -104,7 +111,7 @@ hw_status hw_sample_gather(hw_sample *sample, const hw_binding *binding, hw_memb
                            hw_workers *workers, hw_error *error) {
     HW_TRY(hw_sample_reserve(sample, members.count, error));
     gathering job = {sample, binding, .members = members};
-    choose_origin_and_units(&job);
-    hw_parallel_for(workers, hw_divide_up(members.count, HW_CHUNK), gather_chunk, &job);
+    choose_origin_and_units(&job, workers);
+    hw_parallel_ranges(workers, members.count, gather_range, &job);
     return HW_OK;
 }

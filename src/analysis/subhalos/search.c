@@ -59,6 +59,17 @@ static bool has_dark_matter(const hw_binding *binding, hw_members members) {
     return binding->hubble > 0 && binding->most_deepening <= 1;
 }
 
+typedef struct reordering {
+    const hw_place *places;
+    const uint32_t *origins;
+    uint32_t *points;
+} reordering;
+
+static void replace_points_by_places(void *context, size_t first, size_t end) {
+    const reordering *job = context;
+    for (size_t i = first; i < end; i++) job->points[i] = job->places[job->origins[job->points[i]]];
+}
+
 /* Puts the members in the order of the candidates' runs. */
 static hw_status find_candidates(searcher *self, hw_compute compute, const hw_binding *binding,
                                  hw_members members, hw_error *error) {
@@ -71,10 +82,9 @@ static hw_status find_candidates(searcher *self, hw_compute compute, const hw_bi
     HW_TRY(hw_peaks_find(&self->peaks, &self->tree, least, compute, error));
     HW_TRY(hw_assign_members(&self->assignment, &self->tree, &self->peaks, fewest_in_peak,
                              binding->most_deepening, compute, error));
-    const uint32_t *origins = self->tree.origins.data;
-    uint32_t *order = self->assignment.members;
-    for (size_t i = 0; i < members.count; i++) order[i] = members.places[origins[order[i]]];
-    memcpy(members.places, order, members.count * sizeof *order);
+    reordering job = {members.places, self->tree.origins.data, self->assignment.members};
+    hw_parallel_ranges(compute.workers, members.count, replace_points_by_places, &job);
+    hw_parallel_copy(compute.workers, members.places, job.points, members.count * sizeof *job.points);
     return HW_OK;
 }
 

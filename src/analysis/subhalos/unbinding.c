@@ -23,6 +23,9 @@ static void free_unbinder(void *state) {
 
 static const hw_workspace_state UNBINDER = {sizeof(unbinder), free_unbinder};
 
+/* Whose mean velocity the energies are measured from. */
+typedef enum frame_kind { OF_ALL, OF_CORE, OF_BOUND_CORE } frame_kind;
+
 typedef struct unbinding {
     const hw_sample *sample;
     hw_place *places;
@@ -30,51 +33,79 @@ typedef struct unbinding {
     float *phi, *energy;
     hw_keyed *keys;
     double most_deepening;
+    hw_workers *workers;
+    /* What the passes of find_energies hand on. */
+    frame_kind kind;
+    float deepest, frame[3], unseen_phi;
 } unbinding;
 
-/* Whose mean velocity the energies are measured from. */
-typedef enum frame_kind { OF_ALL, OF_CORE, OF_BOUND_CORE } frame_kind;
+static hw_totals find_deepest(void *context, size_t first, size_t end) {
+    const unbinding *self = context;
+    return (hw_totals){.greatest = {hw_greatest_size(self->phi + first, NULL, end - first)}};
+}
 
-static void find_frame(const unbinding *self, frame_kind kind, float velocity[3]) {
+/* The weighted velocities, and then the weights. */
+static hw_totals sum_frame(void *context, size_t first, size_t end) {
+    const unbinding *self = context;
     float *const *fields = self->sample->fields;
-    float deepest = kind != OF_ALL ? hw_greatest_size(self->phi, NULL, self->count) : 0;
-    double momentum[3] = {0}, total = 0;
-    for (size_t i = 0; i < self->count; i++) {
-        if (kind == OF_BOUND_CORE && self->energy[i] >= 0) continue;
-        float depth = deepest > 0 ? self->phi[i] / deepest : 1;
+    hw_totals totals = {0};
+    for (size_t i = first; i < end; i++) {
+        if (self->kind == OF_BOUND_CORE && self->energy[i] >= 0) continue;
+        float depth = self->deepest > 0 ? self->phi[i] / self->deepest : 1;
         double weight = fields[HW_SAMPLE_MASS][i] * depth * depth * depth * depth;
-        total += weight;
-        for (int axis = 0; axis < 3; axis++) momentum[axis] += weight * fields[HW_SAMPLE_VELOCITY + axis][i];
+        for (int axis = 0; axis < 3; axis++)
+            totals.sums[axis] += weight * fields[HW_SAMPLE_VELOCITY + axis][i];
+        totals.sums[3] += weight;
     }
-    for (int axis = 0; axis < 3; axis++) velocity[axis] = total > 0 ? (float)(momentum[axis] / total) : 0;
+    return totals;
 }
 
-/* While `energy` holds the kinetic part alone. */
-static float unseen_phi(const unbinding *self) {
-    double kinetic = 0, phi = 0;
-    for (size_t i = 0; i < self->count; i++) {
-        kinetic += self->energy[i];
-        phi += self->phi[i];
-    }
-    return (float)(hw_unseen_escape2(2 * kinetic, 2 * phi, self->most_deepening) / (2 * (double)self->count));
-}
-
-/* Returns how many are unbound. */
-static size_t find_energies(const unbinding *self, frame_kind kind) {
+/* Sums them and the potentials, if unseen mass is allowed. */
+static hw_totals find_kinetic_energies(void *context, size_t first, size_t end) {
+    const unbinding *self = context;
     float *const *velocities = self->sample->fields + HW_SAMPLE_VELOCITY, frame[3];
-    find_frame(self, kind, frame);
-    for (size_t i = 0; i < self->count; i++) {
+    memcpy(frame, self->frame, sizeof frame);
+    for (size_t i = first; i < end; i++) {
         float x = velocities[0][i] - frame[0], y = velocities[1][i] - frame[1],
               z = velocities[2][i] - frame[2];
         self->energy[i] = (x * x + y * y + z * z) / 2;
     }
-    float unseen = self->most_deepening > 1 ? unseen_phi(self) : 0;
+    hw_totals totals = {0};
+    for (size_t i = first; self->most_deepening > 1 && i < end; i++) {
+        totals.sums[0] += self->energy[i];
+        totals.sums[1] += self->phi[i];
+    }
+    return totals;
+}
+
+/* Counts the unbound. */
+static hw_totals subtract_potentials(void *context, size_t first, size_t end) {
+    const unbinding *self = context;
+    float unseen = self->unseen_phi;
     size_t unbound = 0;
-    for (size_t i = 0; i < self->count; i++) {
+    for (size_t i = first; i < end; i++) {
         self->energy[i] -= self->phi[i] + unseen;
         unbound += self->energy[i] >= 0;
     }
-    return unbound;
+    return (hw_totals){.sums = {(double)unbound}};
+}
+
+static hw_totals reduce_left(unbinding *self, hw_totals_task *task) {
+    return hw_parallel_reduce(self->workers, self->count, task, self);
+}
+
+/* Returns how many are unbound. */
+static size_t find_energies(unbinding *self, frame_kind kind) {
+    self->kind = kind;
+    self->deepest = kind != OF_ALL ? (float)reduce_left(self, find_deepest).greatest[0] : 0;
+    hw_totals motion = reduce_left(self, sum_frame);
+    for (int axis = 0; axis < 3; axis++)
+        self->frame[axis] = motion.sums[3] > 0 ? (float)(motion.sums[axis] / motion.sums[3]) : 0;
+    hw_totals energies = reduce_left(self, find_kinetic_energies);
+    self->unseen_phi =
+        (float)(hw_unseen_escape2(2 * energies.sums[0], 2 * energies.sums[1], self->most_deepening) /
+                (2 * (double)self->count));
+    return (size_t)reduce_left(self, subtract_potentials).sums[0];
 }
 
 static void swap_floats(float *values, size_t i, size_t j) {
@@ -110,15 +141,26 @@ static float upper_quartile(const unbinding *self) {
     return self->energy[self->keys[count - 1 - count / MOST_REMOVED_ONE_IN].value];
 }
 
-static hw_bound order_by_energy(const unbinding *self) {
-    size_t deepest = 0;
-    for (size_t i = 0; i < self->count; i++) {
+/* Also finds the deepest particle. */
+static hw_totals key_by_energy(void *context, size_t first, size_t end) {
+    const unbinding *self = context;
+    size_t deepest = first;
+    for (size_t i = first; i < end; i++) {
         if (self->phi[i] > self->phi[deepest]) deepest = i;
         self->keys[i] = (hw_keyed){hw_float_key(self->energy[i]), self->places[i]};
     }
-    hw_bound bound = {self->count, self->places[deepest]};
-    hw_sort_keyed(self->keys, self->count);
-    for (size_t i = 0; i < self->count; i++) self->places[i] = self->keys[i].value;
+    return (hw_totals){.greatest = {self->phi[deepest]}, .where = deepest};
+}
+
+static void take_sorted_places(void *context, size_t first, size_t end) {
+    const unbinding *self = context;
+    for (size_t i = first; i < end; i++) self->places[i] = self->keys[i].value;
+}
+
+static hw_bound order_by_energy(unbinding *self) {
+    hw_bound bound = {self->count, self->places[reduce_left(self, key_by_energy).where]};
+    hw_parallel_sort_keyed(self->workers, self->keys, self->count);
+    hw_parallel_ranges(self->workers, self->count, take_sorted_places, self);
     return bound;
 }
 
@@ -129,12 +171,13 @@ hw_status hw_unbind(hw_workspace *workspace, const hw_binding *binding, hw_membe
     if (members.count < fewest) return HW_OK;
     unbinder *kept = hw_workspace_get(workspace, &UNBINDER, error);
     if (!kept) return HW_NO_MEMORY;
-    HW_TRY(hw_sample_gather(&kept->sample, binding, members, hw_workspace_compute(workspace).workers, error));
+    hw_workers *workers = hw_workspace_compute(workspace).workers;
+    HW_TRY(hw_sample_gather(&kept->sample, binding, members, workers, error));
     HW_TRY(hw_buffer_reserve(&kept->phis, room, 2 * sizeof(float), error));
     HW_TRY(hw_buffer_reserve(&kept->keys, members.count, 2 * sizeof(hw_keyed), error));
     float *phi = kept->phis.data;
-    unbinding self = {&kept->sample, members.places,  members.count,          phi,
-                      phi + room,    kept->keys.data, binding->most_deepening};
+    unbinding self = {&kept->sample, members.places,  members.count,           phi,
+                      phi + room,    kept->keys.data, binding->most_deepening, .workers = workers};
     bool settled = false;
     for (size_t before = 0; self.count >= fewest;) {
         HW_TRY(hw_sample_phi(workspace, self.sample, self.count, before, phi, error));

@@ -25,6 +25,10 @@ static double cosmic_volume(const hw_world *world) {
     return density > 0 ? hw_store_masses(&world->store, HW_ALL_KINDS).total / density : 0;
 }
 
+static bool has_dark_matter(const hw_world *world) {
+    return hw_store_total(&world->store, HW_KIND_BIT(HW_DARK)) > 0;
+}
+
 /* Whether one or two groups hold most of what is linked, unlike in a piece of the cosmic web. */
 static bool is_one_system(const hw_halos *halos) {
     uint64_t largest = 0;
@@ -39,10 +43,13 @@ hw_status hw_world_subhalo_linking(hw_world *world, hw_halos_def *def, hw_error 
         return HW_FAIL(error, HW_UNSUPPORTED, "subhalos need a volume, and this is a sheet");
     if (def->link_length != 0 || def->volume != 0) return HW_OK;
     if (!store->space.open && hw_store_extent(store, HW_ALL_KINDS).part == 1) return HW_OK;
-    double volume = hw_world_describe(world).counts[HW_DARK] > 0 ? cosmic_volume(world) : 0;
+    double volume = has_dark_matter(world) ? cosmic_volume(world) : 0;
     if (volume == 0) {
         hw_fof trial = {0};
-        hw_status status = hw_fof_find(&trial, store, *def, hw_world_scale_factor(world), error);
+        hw_fof_extras extras = {0}; /* asking for these spares the trial its centres */
+        hw_status status = hw_fof_find(&trial, store, *def, hw_world_scale_factor(world), &extras, error);
+        hw_tree_free(&extras.tree);
+        hw_buffer_free(&extras.radii);
         if (status == HW_OK && is_one_system(&trial.halos))
             volume = SYSTEM_OVERDENSITY * trial.halos.def.volume;
         hw_fof_free(&trial);
@@ -55,7 +62,7 @@ hw_status hw_world_subhalo_linking(hw_world *world, hw_halos_def *def, hw_error 
 static double most_deepening(const hw_world *world, hw_unseen_mass choice, size_t halo_count) {
     const hw_space *space = &world->store.space;
     if (choice != HW_UNSEEN_MASS_IF_MISSING) return choice == HW_UNSEEN_MASS_ALLOWED ? INFINITY : 1;
-    if (hw_world_describe(world).counts[HW_DARK] > 0 || !hw_units_are_known(space->units)) return 1;
+    if (has_dark_matter(world) || !hw_units_are_known(space->units)) return 1;
     /* Particles that hold all of a box's matter leave none missing, whatever their kind. */
     if (!space->open && cosmic_volume(world) > hw_space_volume(space) / 2) return 1;
     return world->clock.expanding || halo_count >= FEWEST_GALAXIES ? INFINITY : MOST_DEEPENING_ALONE;

@@ -67,7 +67,7 @@ typedef struct linking {
 static hw_status link_halos(linking *own, hw_world *world, hw_halos_def def, hw_error *error) {
     hw_fof_extras extras = {0};
     hw_status status =
-        hw_fof_find_keeping(&own->fof, &world->store, def, hw_world_scale_factor(world), &extras, error);
+        hw_fof_find(&own->fof, &world->store, def, hw_world_scale_factor(world), &extras, error);
     own->spheres.tree = extras.tree;
     hw_buffer_free(&extras.radii);
     return status;

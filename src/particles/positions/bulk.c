@@ -2,7 +2,7 @@
 
 #include "base/maths.h"
 
-enum { BINS = 1024, PARTICLES_PER_STRAY = 100, FEWEST_STRAYS = 8 };
+enum { BINS = 1024, PARTICLES_PER_STRAY = 100, FEWEST_STRAYS = 8, FEWEST_IN_PART = 8192 };
 
 /* Among fewer particles than this the fence is further out, so that a planetary system keeps its planets. */
 static const double CROWD = 4096;
@@ -19,18 +19,41 @@ static inline bool read_if_within(const hw_table *table, size_t slot, const hw_b
     return within;
 }
 
+typedef struct clipping {
+    const hw_table *table;
+    const hw_bulk *block;
+    /* For a histogram of each axis. */
+    size_t parts;
+    double per_length[3];
+    _Atomic uint32_t (*counts)[BINS + 1];
+} clipping;
+
+/* Their count; and their highest coordinates, and then their lowest negated. */
+static hw_totals bound_within(void *context, size_t first, size_t end) {
+    const clipping *job = context;
+    double low[3] = {INFINITY, INFINITY, INFINITY}, high[3] = {-INFINITY, -INFINITY, -INFINITY};
+    size_t count = 0;
+    for (size_t slot = first; slot < end; slot++) {
+        double at[3];
+        if (!read_if_within(job->table, slot, job->block, at)) continue;
+        count++;
+        for (int axis = 0; axis < 3; axis++) {
+            low[axis] = HW_MIN(low[axis], at[axis]);
+            high[axis] = HW_MAX(high[axis], at[axis]);
+        }
+    }
+    return (hw_totals){{(double)count}, .greatest = {high[0], high[1], high[2], -low[0], -low[1], -low[2]}};
+}
+
 hw_bulk hw_store_bulk_within(const hw_store *store, hw_kinds kinds, hw_bulk block) {
     hw_bulk found = {{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}, 0};
     HW_FOR_KINDS(kind, kinds) {
-        const hw_table *table = &store->tables[kind];
-        for (size_t slot = 0; slot < table->count; slot++) {
-            double at[3];
-            if (!read_if_within(table, slot, &block, at)) continue;
-            found.count++;
-            for (int axis = 0; axis < 3; axis++) {
-                found.low[axis] = HW_MIN(found.low[axis], at[axis]);
-                found.high[axis] = HW_MAX(found.high[axis], at[axis]);
-            }
+        clipping job = {&store->tables[kind], .block = &block};
+        hw_totals own = hw_parallel_reduce(store->workers, job.table->count, bound_within, &job);
+        found.count += (size_t)own.sums[0];
+        for (int axis = 0; axis < 3; axis++) {
+            found.low[axis] = HW_MIN(found.low[axis], -own.greatest[3 + axis]);
+            found.high[axis] = HW_MAX(found.high[axis], own.greatest[axis]);
         }
     }
     return found.count > 0 ? found : (hw_bulk){0};
@@ -40,21 +63,36 @@ size_t hw_bulk_outermost(const hw_bulk *bulk) {
     return HW_MAX(bulk->count / PARTICLES_PER_STRAY, HW_MIN((bulk->count - 1) / 4, FEWEST_STRAYS));
 }
 
-hw_bulk hw_bulk_trim(const hw_store *store, hw_kinds kinds, const hw_bulk *bulk, size_t outermost) {
+static void count_part(void *context, size_t part, int worker) {
+    (void)worker;
+    const clipping *job = context;
     uint32_t counts[3][BINS + 1] = {{0}};
-    double bin[3], per_length[3];
+    for (size_t slot = hw_part_start(job->table->count, part, job->parts),
+                end = hw_part_start(job->table->count, part + 1, job->parts);
+         slot < end; slot++) {
+        double at[3];
+        if (!read_if_within(job->table, slot, job->block, at)) continue;
+        for (int axis = 0; axis < 3; axis++)
+            counts[axis][(int)((at[axis] - job->block->low[axis]) * job->per_length[axis])]++;
+    }
+    for (int axis = 0; axis < 3; axis++)
+        for (int bin = 0; bin <= BINS; bin++)
+            if (counts[axis][bin] > 0) job->counts[axis][bin] += counts[axis][bin];
+}
+
+hw_bulk hw_bulk_trim(const hw_store *store, hw_kinds kinds, const hw_bulk *bulk, size_t outermost) {
+    _Atomic uint32_t counts[3][BINS + 1] = {{0}};
+    clipping job = {.block = bulk, .counts = counts};
+    double bin[3], *per_length = job.per_length;
     for (int axis = 0; axis < 3; axis++) {
         bin[axis] = (bulk->high[axis] - bulk->low[axis]) / BINS;
         per_length[axis] = isnormal(bin[axis]) ? 1 / bin[axis] : 0;
     }
     HW_FOR_KINDS(kind, kinds) {
-        const hw_table *table = &store->tables[kind];
-        for (size_t slot = 0; slot < table->count; slot++) {
-            double at[3];
-            if (!read_if_within(table, slot, bulk, at)) continue;
-            for (int axis = 0; axis < 3; axis++)
-                counts[axis][(int)((at[axis] - bulk->low[axis]) * per_length[axis])]++;
-        }
+        job.table = &store->tables[kind];
+        job.parts =
+            HW_MIN(hw_divide_up(job.table->count, FEWEST_IN_PART), (size_t)hw_workers_count(store->workers));
+        hw_parallel_for(store->workers, job.parts, count_part, &job);
     }
     hw_bulk trimmed = *bulk;
     for (int axis = 0; axis < 3; axis++) {

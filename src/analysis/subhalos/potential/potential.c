@@ -41,17 +41,37 @@ static void free_solver(void *state) {
 
 static const hw_workspace_state OPEN_SOLVER = {sizeof(open_solver), free_solver};
 
-static hw_status describe(open_solver *self, const hw_sample *sample, size_t count,
+typedef struct widening {
+    const hw_sample *sample;
+    double *doubles;
+    size_t room; /* of each column */
+} widening;
+
+static void widen_to_doubles(void *context, size_t first, size_t end) {
+    const widening *job = context;
+    for (size_t column = 0; column < 4; column++) {
+        const float *from = job->sample->fields[column < 3 ? column : HW_SAMPLE_MASS];
+        for (size_t i = first; i < end; i++) job->doubles[column * job->room + i] = from[i];
+    }
+}
+
+typedef struct scaling {
+    float *values, factor;
+} scaling;
+
+static void scale(void *context, size_t first, size_t end) {
+    const scaling job = *(const scaling *)context;
+    for (size_t i = first; i < end; i++) job.values[i] *= job.factor;
+}
+
+static hw_status describe(open_solver *self, hw_workers *workers, const hw_sample *sample, size_t count,
                           hw_particle_arrays *arrays, hw_error *error) {
     size_t room = hw_round_up(count, HW_MOST_LANES);
     HW_TRY(hw_buffer_reserve(&self->doubles, room, 4 * sizeof(double), error));
     HW_TRY(hw_buffer_reserve(&self->accelerations, room, 4 * sizeof(float), error));
     double *doubles = self->doubles.data;
     float *results = self->accelerations.data;
-    for (size_t column = 0; column < 4; column++) {
-        const float *from = sample->fields[column < 3 ? column : HW_SAMPLE_MASS];
-        for (size_t i = 0; i < count; i++) doubles[column * room + i] = from[i];
-    }
+    hw_parallel_ranges(workers, count, widen_to_doubles, &(widening){sample, doubles, room});
     *arrays = hw_test_particles(count);
     for (size_t axis = 0; axis < 3; axis++) {
         arrays->precise[axis] = doubles + axis * room;
@@ -77,12 +97,13 @@ static hw_status solve(hw_workspace *workspace, const hw_sample *sample, size_t 
     self->calls++;
     hw_particle_set set = {.edits = self->calls, .moves = self->calls};
     HW_FOR_KINDS(kind, HW_ALL_KINDS) set.of[kind] = hw_test_particles(0);
-    HW_TRY(describe(self, sample, count, &set.of[HW_DARK], error));
+    hw_workers *workers = hw_workspace_compute(workspace).workers;
+    HW_TRY(describe(self, workers, sample, count, &set.of[HW_DARK], error));
     set.of[HW_DARK].potential = phi;
     HW_TRY(self->solver->calls->accelerate(
         self->solver, &(hw_force_request){&set, .detail = HW_WITH_ENERGY, .collisionless = true}, error));
     float unit = (float)(self->solver->info.mass_unit / self->solver->info.length_unit);
-    for (size_t i = 0; i < count; i++) phi[i] *= -unit;
+    hw_parallel_ranges(workers, count, scale, &(scaling){phi, -unit});
     return HW_OK;
 }
 
@@ -91,7 +112,7 @@ hw_status hw_sample_phi(hw_workspace *workspace, const hw_sample *sample, size_t
     hw_compute compute = hw_workspace_compute(workspace);
     direct_sum job = {hw_potential_kernels_for(compute.isa), sample, {count, before}, count, -1, phi};
     if (before == 0 || before - count > HW_MIN(count, (size_t)MOST_DIRECT_SOURCES)) {
-        memset(phi, 0, hw_round_up(count, HW_MOST_LANES) * sizeof *phi);
+        hw_parallel_fill(compute.workers, phi, 0, hw_round_up(count, HW_MOST_LANES) * sizeof *phi);
         if (count > MOST_DIRECT_SOURCES) return solve(workspace, sample, count, phi, error);
         job.sources = (hw_sample_run){0, count};
         job.sign = 1;
