@@ -36,6 +36,11 @@ void hw_world_track_energy(hw_world *world, bool wanted) {
     world->stepper.wants_energy = wanted;
 }
 
+void hw_world_watch_steps(hw_world *world, hw_status (*watch)(void *, double, hw_error *), void *context) {
+    world->stepper.substeps.watch = watch;
+    world->stepper.substeps.watch_context = context;
+}
+
 double hw_world_next_scale_factor(const hw_world *world, double a) {
     return hw_world_is_universe(world) ? hw_timeline_next(a) : hw_cosmos_next(world, a);
 }

@@ -324,6 +324,7 @@ static hw_status run(hw_substeps *self, hw_span span, int ticks, float omega2_li
         }
         step_bodies(&job, drifted ? KICK : DRIFT_AND_KICK);
         if (job.now == ticks) return HW_OK;
+        HW_TRY(hw_substeps_tell(self, hw_span_part(span, 0, job.now, ticks).to, error));
         int next = wells_due;
         for (size_t chunk = 0; chunk < job.chunk_count; chunk++) next = HW_MIN(next, job.chunks[chunk].due);
         /* Back to the start of their sub-step first, which is exact, so that bodies' ticks add no rounding.

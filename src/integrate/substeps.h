@@ -20,7 +20,14 @@ typedef struct hw_substeps {
     hw_step_criterion criterion; /* for the present long-range step */
     hw_kicks kicks;              /* likewise */
     hw_buffer active;            /* hw_place */
+    /* May be NULL. It is told how far a span has come, and its failure leaves the step half done. */
+    hw_status (*watch)(void *context, double moment, hw_error *error);
+    void *watch_context;
 } hw_substeps;
+
+static inline hw_status hw_substeps_tell(const hw_substeps *self, double moment, hw_error *error) {
+    return self->watch ? self->watch(self->watch_context, moment, error) : HW_OK;
+}
 
 enum { HW_MOST_EVALUATIONS = 256 };
 

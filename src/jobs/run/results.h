@@ -19,7 +19,8 @@ typedef struct hw_run_state {
     hw_path log_path;
     bool resumed;
     double next_checkpoint; /* by hw_seconds */
-    hw_world *ahead;        /* a copy of the world, stepped on to a moment between whole steps; or NULL */
+    double last_step_seconds;
+    hw_world *ahead; /* a copy of the world, stepped on to a moment between whole steps; or NULL */
 } hw_run_state;
 
 static inline hw_world *hw_run_world(const hw_run_state *self) {

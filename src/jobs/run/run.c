@@ -6,7 +6,7 @@
 #include "base/seconds.h"
 #include "io/notes.h"
 #include "io/progress.h"
-#include "jobs/run/results.h"
+#include "jobs/run/slow_steps.h"
 #include "jobs/run/start.h"
 
 /* By default there is a checkpoint every minute, or less often if they would take over a fiftieth of the
@@ -49,7 +49,9 @@ static hw_status take_step(hw_run_state *self, hw_run_step step, hw_error *error
     HW_TRY(hw_run_check_tracking(self, tracked, error));
     hw_world_track_energy(world, logged);
     hw_context_compute(&self->context);
-    HW_TRY(hw_context_pause(&self->context, hw_schedule_take(world, step, error)));
+    hw_status status = hw_context_pause(&self->context, hw_run_take_step(self, step, error));
+    if (status == HW_CANCELLED) return hw_run_stop_early(self, error);
+    HW_TRY(status);
     return logged ? hw_run_log_energy(self, error) : HW_OK;
 }
 
@@ -63,9 +65,11 @@ static hw_status follow_schedule(hw_run_state *self, hw_error *error) {
         HW_TRY(hw_context_pause(context, hw_schedule_next(&self->schedule, world, &step, error)));
         HW_TRY(hw_run_draw_due_frames(self, step, error));
         HW_TRY(hw_run_save_due_snapshots(self, step, error));
-        hw_status told =
-            hw_progress_tell(context->job->progress, "running",
-                             step.is_last ? 1 : hw_schedule_progress(&self->schedule, world), NULL);
+        hw_status told = hw_progress_tell(
+            context->job->progress, "running",
+            step.is_last ? 1
+                         : hw_schedule_progress(&self->schedule, hw_world_steps(world), hw_world_now(world)),
+            NULL);
         if (step.is_last) return hw_run_finish(self, step.to, error);
         /* A signal may reach only some of the ranks. */
         bool is_stopped = hw_ranks_any(hw_all_ranks(), told != HW_OK);

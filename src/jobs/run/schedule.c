@@ -170,9 +170,8 @@ bool hw_schedule_frame_due(const hw_schedule *schedule, const hw_world *world, h
     return frames->next < frames->count && is_due(world, step, moment);
 }
 
-double hw_schedule_progress(const hw_schedule *schedule, const hw_world *world) {
-    double by_steps = (double)(hw_world_steps(world) - schedule->first_step) /
-                      (double)(schedule->last_step - schedule->first_step);
-    return fmin(fmax(by_steps, (hw_world_now(world) - schedule->start) / (schedule->end - schedule->start)),
-                1);
+double hw_schedule_progress(const hw_schedule *schedule, uint64_t steps, double now) {
+    double by_steps =
+        (double)(steps - schedule->first_step) / (double)(schedule->last_step - schedule->first_step);
+    return fmin(fmax(by_steps, (now - schedule->start) / (schedule->end - schedule->start)), 1);
 }

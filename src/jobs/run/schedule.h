@@ -42,6 +42,7 @@ bool hw_schedule_snapshot_due(const hw_schedule *schedule, const hw_world *world
 bool hw_schedule_frame_due(const hw_schedule *schedule, const hw_world *world, hw_run_step step,
                            double *moment);
 
-double hw_schedule_progress(const hw_schedule *schedule, const hw_world *world);
+/* From 0 to 1, for a world that has taken that many steps and whose clock reads `now`. */
+double hw_schedule_progress(const hw_schedule *schedule, uint64_t steps, double now);
 
 #endif

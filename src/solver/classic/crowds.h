@@ -1,7 +1,8 @@
 /* The direct pull where wells and their targets are both crowded, at a cost that follows their counts and not
  * their pairs. Each such cell of the Verlet lists is the root of a quadtree. A cell of a tree holds the pull
  * of its distant wells as a polynomial through Chebyshev nodes, and hands that and its near wells down to its
- * children. This is the downward pass of the black-box fast multipole method, which suits any smooth force.
+ * children. This is the downward pass of the black-box fast multipole method (Fong and Darve 2009, as
+ * the README of BBFMM2D describes it), which suits any smooth force.
  *
  * Which cells have trees follows from the positions alone, and never from the age of the lists. */
 #ifndef HW_SOLVER_CLASSIC_CROWDS_H
