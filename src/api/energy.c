@@ -3,33 +3,49 @@
 #include "base/ranks/exact_sum.h"
 #include "particles/rows.h"
 
-/* The sums are exact, so that neither the order of the particles nor their ranks change a bit. */
-static hw_energy sum_motion(const hw_store *store) {
-    hw_exact_sum kinetic = {0}, momentum[3] = {0};
-    HW_FOR_KINDS(kind, HW_ALL_KINDS) {
-        const hw_table *table = &store->tables[kind];
-        for (size_t slot = 0; slot < table->count; slot++) {
-            double mass = *HW_AT(uint32_t, table, HW_PINNED, slot) ? 0 : hw_table_mass(table, slot),
-                   speed2 = 0;
-            for (int axis = 0; axis < 3; axis++) {
-                double velocity = *HW_AT(float, table, HW_VX + axis, slot);
-                hw_exact_sum_add(&momentum[axis], mass * velocity);
-                speed2 += velocity * velocity;
-            }
-            hw_exact_sum_add(&kinetic, mass * speed2 / 2);
+/* One worker's. They are exact, so that neither the order of the particles nor their ranks change a bit. */
+typedef struct motion_sums {
+    hw_exact_sum kinetic, momentum[3];
+    char apart[HW_APART];
+} motion_sums;
+
+static void sum_chunk(void *context, hw_chunk chunk, int worker) {
+    motion_sums *sums = (motion_sums *)context + worker;
+    const hw_table *table = chunk.table;
+    for (size_t slot = chunk.first; slot < chunk.first + chunk.count; slot++) {
+        double mass = *HW_AT(uint32_t, table, HW_PINNED, slot) ? 0 : hw_table_mass(table, slot), speed2 = 0;
+        for (int axis = 0; axis < 3; axis++) {
+            double velocity = *HW_AT(float, table, HW_VX + axis, slot);
+            hw_exact_sum_add(&sums->momentum[axis], mass * velocity);
+            speed2 += velocity * velocity;
         }
+        hw_exact_sum_add(&sums->kinetic, mass * speed2 / 2);
     }
-    hw_energy sums = {.kinetic = hw_exact_sum_total(&kinetic, store->ranks)};
+}
+
+static hw_status sum_motion(hw_store *store, hw_energy *total, hw_error *error) {
+    size_t team = (size_t)hw_workers_count(store->workers);
+    void *scratch;
+    HW_TRY(hw_store_scratch(store, team * sizeof(motion_sums), &scratch, error));
+    motion_sums *sums = memset(scratch, 0, team * sizeof *sums);
+    hw_store_for_chunks(store, HW_ALL_KINDS, 0, sum_chunk, sums);
+    for (size_t worker = 1; worker < team; worker++) {
+        hw_exact_sum_merge(&sums->kinetic, &sums[worker].kinetic);
+        for (int axis = 0; axis < 3; axis++)
+            hw_exact_sum_merge(&sums->momentum[axis], &sums[worker].momentum[axis]);
+    }
+    total->kinetic = hw_exact_sum_total(&sums->kinetic, store->ranks);
     for (int axis = 0; axis < 3; axis++)
-        sums.momentum[axis] = hw_exact_sum_total(&momentum[axis], store->ranks);
-    return sums;
+        total->momentum[axis] = hw_exact_sum_total(&sums->momentum[axis], store->ranks);
+    return HW_OK;
 }
 
 hw_status hw_world_energy(hw_world *world, hw_energy *energy, hw_error *error) {
     const hw_solver_info *solved = &world->solver->info;
     HW_TRY(hw_world_need_law(world, HW_EXACT_LAW, "energy", error));
     HW_TRY(hw_stepper_prepare(&world->stepper, HW_WITH_ENERGY, error));
-    hw_energy sums = sum_motion(&world->store);
+    hw_energy sums;
+    HW_TRY(sum_motion(&world->store, &sums, error));
     double a = hw_world_scale_factor(world);
     *energy = (hw_energy){sums.kinetic / (a * a),
                           hw_space_gravity(&world->store.space) * solved->potential_energy *

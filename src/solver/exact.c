@@ -208,10 +208,10 @@ static hw_status accelerate_sources(exact *self, const hw_force_request *request
 
 static hw_status accelerate_guests(exact *self, hw_force_request request, hw_error *error) {
     const hw_particle_set *subset = request.sources;
-    HW_TRY(hw_guests_send(&self->guests, subset, &self->domains, error));
+    HW_TRY(hw_guests_send(&self->guests, subset, &self->domains, self->base.compute.workers, error));
     request.sources = &self->guests.set;
     HW_TRY(accelerate_sources(self, &request, error));
-    return hw_guests_return(&self->guests, subset, error);
+    return hw_guests_return(&self->guests, subset, self->base.compute.workers, error);
 }
 
 static hw_status accelerate_targets(exact *self, const hw_force_request *request, hw_error *error) {
