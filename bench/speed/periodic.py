@@ -108,7 +108,7 @@ def exact():
         )
     run = partial(command, "run", "--from", DATA / "ic.hdf5", "--out=box", "--overwrite")
     step = _quickest("web", "GROMACS", 0.001)["seconds"]
-    within("ΛCDM `run` of 64³ from z = 63 to 0", *side_by_side(run, rounds=1), "one GROMACS step", step, 225)
+    within("ΛCDM `run` of 64³ from z = 63 to 0", *side_by_side(run, rounds=1), "one GROMACS step", step, 80)
 
 
 def errors():
