@@ -84,6 +84,7 @@ hw_status hw_world_set_law(hw_world *world, const hw_world_def *def, hw_error *e
     HW_TRY(law_of(def) == HW_CLASSIC_LAW ? make_classic(&stepper, def, error)
                                          : make_exact(&stepper, def, error));
     if (world->solver) stepper.substeps.solver->softening = world->solver->softening;
+    stepper.substeps.solver->collisionless = stepper.substeps.collisionless;
     hw_stepper_free(&world->stepper);
     hw_solver_destroy(world->solver);
     world->law = law_of(def);
@@ -106,14 +107,16 @@ hw_status hw_world_configure_solver(hw_world *world, hw_error *error) {
 }
 
 void hw_world_clock_changed(hw_world *world) {
-    world->stepper.substeps.collisionless = hw_world_is_cosmos(world);
+    bool collisionless = world->stepper.substeps.collisionless = hw_world_is_cosmos(world);
     world->stepper.moves = 0;
     hw_default_softening *softening = &world->solver->softening;
     /* Only format 1 holds runs that have stepped without settling a softening. Theirs follows the box too. */
     bool from_mean_spacing =
         world->clock.expanding || (world->clock.steps > 0 && !softening->settled && !world->store.space.open);
-    if (from_mean_spacing == softening->from_mean_spacing) return;
+    if (from_mean_spacing == softening->from_mean_spacing && collisionless == world->solver->collisionless)
+        return;
+    world->solver->collisionless = collisionless;
     softening->from_mean_spacing = from_mean_spacing;
-    /* A solver that has chosen a softening must choose again. */
+    /* A solver that has chosen a softening and a mesh must choose again. */
     if (world->solver->info.cutoff > 0) world->store.edits++;
 }

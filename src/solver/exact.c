@@ -20,11 +20,15 @@ static const double STEPS_PER_UNIT = 0x1p11;
 /* The finest step of the sorted positions may be this part of the default softening. */
 static const double COARSEST_RESOLUTION = 0.1;
 
+/* A split that was chosen from a survey stands, unless its own survey asks for this part of its error. */
+static const double WORTH_SOLVING_AGAIN = 0.6;
+
 typedef struct exact {
     hw_solver base;
     hw_fmm fmm;
     hw_softening_range softenings;
-    hw_split split;
+    hw_mesh_plan plan;
+    hw_split split, spare_split; /* that the mesh has the influence functions of */
     hw_long_range long_range;
     hw_domains domains; /* of the mesh's tiles */
     hw_buffer loads;    /* hw_tile_load, for each of this rank's */
@@ -51,9 +55,8 @@ static void discard(hw_solver *solver) {
     hw_buffer_discard(&self->long_range.spline.mesh.values);
 }
 
-static bool same_mesh(const hw_split *a, const hw_split *b) {
-    return a->cutoff == b->cutoff && memcmp(a->mesh, b->mesh, sizeof a->mesh) == 0 &&
-           a->polynomial[1] == b->polynomial[1];
+static bool same_split(const hw_split *a, const hw_split *b) {
+    return a->cutoff == b->cutoff && a->order == b->order && a->polynomial[1] == b->polynomial[1];
 }
 
 static void set_length_unit(exact *self, double unit) {
@@ -69,26 +72,40 @@ static hw_status clear_loads(exact *self, hw_error *error) {
     return HW_OK;
 }
 
+/* Two splits are kept, since particles that need more than the first take turns with it at every step. */
+static void use_split(exact *self, hw_split split) {
+    if (!same_split(&split, &self->split)) {
+        bool is_spare = same_split(&split, &self->spare_split);
+        self->spare_split = self->split;
+        self->split = split;
+        hw_long_range_swap(&self->long_range);
+        if (!is_spare) hw_split_define_mesh(&split, &self->long_range, self->base.space);
+    }
+    self->base.info.cutoff = split.cutoff;
+    set_length_unit(self, split.cutoff);
+}
+
 static hw_status configure_mesh(exact *self, const hw_particle_set *sources, hw_error *error) {
     const hw_space *space = self->base.space;
-    hw_split split;
-    HW_TRY(hw_split_choose(&split, space, hw_set_total(sources, HW_ALL_KINDS), hw_rank_count(sources->ranks),
-                           self->softenings.max, self->fmm.accuracy, error));
-    if (!same_mesh(&split, &self->split)) {
-        self->split.cutoff = 0;
+    hw_mesh_plan plan;
+    hw_mesh_needs needs = {hw_set_total(sources, HW_ALL_KINDS), hw_rank_count(sources->ranks),
+                           self->softenings.max, self->fmm.accuracy,
+                           self->base.collisionless && self->softenings.min > 0};
+    HW_TRY(hw_mesh_plan_make(&plan, space, needs, error));
+    if (plan.spacing != self->plan.spacing || memcmp(plan.mesh, self->plan.mesh, sizeof plan.mesh) != 0) {
+        self->plan.spacing = self->split.cutoff = self->spare_split.cutoff = 0;
         hw_long_range_free(&self->long_range);
-        HW_TRY(hw_split_make_mesh(&split, &self->long_range, space, self->base.compute, error));
+        HW_TRY(hw_long_range_init(&self->long_range, space, plan.mesh, self->base.compute, error));
         hw_tiling tiling = hw_tiling_at(hw_aspect_of(space), self->long_range.spline.tile_level);
         HW_TRY(hw_domains_by_count(&self->domains, sources, tiling, error));
         HW_TRY(clear_loads(self, error));
     }
-    self->split = split;
+    self->plan = plan;
     self->fmm.domains = &self->domains;
     self->fmm.polynomial = self->split.polynomial;
     self->fmm.half_shortest_side = hw_space_shortest_side(space) / 2;
-    self->base.info.cutoff = split.cutoff;
-    memcpy(self->base.info.mesh, split.mesh, (size_t)space->dimensions * sizeof *split.mesh);
-    set_length_unit(self, split.cutoff);
+    memcpy(self->base.info.mesh, plan.mesh, (size_t)space->dimensions * sizeof *plan.mesh);
+    use_split(self, hw_split_choose(&plan, (hw_gradient_survey){0}));
     return HW_OK;
 }
 
@@ -165,7 +182,26 @@ static hw_status sort_sources(exact *self, const hw_force_request *request, hw_e
                        ldexp(self->frame.step[0], 30), 3 * softening);
     /* Results that the caller still holds would lose their meaning in another unit. */
     if (sets_unit) set_length_unit(self, STEPS_PER_UNIT * self->frame.step[0]);
+    if (has_mesh(self, request)) use_split(self, hw_split_choose(&self->plan, (hw_gradient_survey){0}));
     return sort(self, &self->fmm.sources, request->sources, error);
+}
+
+/* Solves with the split that the sources were sorted for. The mesh's force on them then shows whether that
+ * was accurate enough, and if not, which split is. So the choice depends on nothing but the sources. */
+static hw_status solve_mesh(exact *self, const hw_particle_set *results, double *energy, hw_error *error) {
+    const hw_sorted *sorted = &self->fmm.sources.tree.sorted;
+    hw_gradient_survey survey;
+    for (bool is_first = true;; is_first = false) {
+        HW_TRY(hw_long_range_solve(&self->long_range, sorted, energy, error));
+        HW_TRY(hw_long_range_accelerate(&self->long_range, sorted, results, &survey, error));
+        hw_split needed = hw_split_choose(&self->plan, survey);
+        if (!(needed.error < self->split.error * (is_first ? 1 : WORTH_SOLVING_AGAIN))) break;
+        hw_sorted_scale_softenings(sorted, (float)(self->split.cutoff / needed.cutoff),
+                                   self->base.compute.workers);
+        use_split(self, needed);
+    }
+    if (results) self->base.info.long_range_omega2 = survey.steepest;
+    return HW_OK;
 }
 
 static bool wants_potentials(const hw_force_request *request) {
@@ -182,14 +218,11 @@ static hw_status accelerate_sources(exact *self, const hw_force_request *request
     double energy = 0;
     HW_TRY(sort_sources(self, request, error));
     if (mesh) count_particles(self);
-    if (mesh && wants_potentials(request))
+    if (mesh) HW_TRY(solve_mesh(self, request->sources, with_energy ? &energy : NULL, error));
+    bool spoils_mesh = mesh && wants_potentials(request);
+    if (spoils_mesh)
         HW_TRY(hw_long_range_potentials(&self->long_range, sorted, request->sources,
                                         hw_split_offsets(&self->split, self->base.space), error));
-    if (mesh) {
-        HW_TRY(hw_long_range_solve(&self->long_range, sorted, with_energy ? &energy : NULL, error));
-        HW_TRY(hw_long_range_accelerate(&self->long_range, sorted, request->sources, &info->long_range_omega2,
-                                        error));
-    }
     HW_TRY(hw_fmm_build(&self->fmm, &self->fmm.sources, error));
     hw_walk_sums sums =
         hw_fmm_walk(&self->fmm, request, hw_solver_is_smooth(&self->base, request->collisionless), mesh,
@@ -202,7 +235,7 @@ static hw_status accelerate_sources(exact *self, const hw_force_request *request
             (sums.mass_squares * offsets.per_own_mass + sums.mass * sums.mass * offsets.per_total_mass) / 2;
     }
     if (with_energy) info->potential_energy = energy + sums.energy;
-    self->moves = request->sources->moves;
+    if (!spoils_mesh) self->moves = request->sources->moves;
     return hw_ranks_status(request->sources->ranks, error);
 }
 
@@ -219,14 +252,14 @@ static hw_status accelerate_targets(exact *self, const hw_force_request *request
     /* In the open, the lattice must be fitted to the targets too. */
     if (!mesh || self->moves != request->sources->moves) {
         HW_TRY(sort_sources(self, request, error));
-        if (mesh) HW_TRY(hw_long_range_solve(&self->long_range, &self->fmm.sources.tree.sorted, NULL, error));
+        if (mesh) HW_TRY(solve_mesh(self, NULL, NULL, error));
         HW_TRY(hw_fmm_build(&self->fmm, &self->fmm.sources, error));
         self->moves = request->sources->moves;
     }
     HW_TRY(sort(self, &self->fmm.targets, request->targets, error));
     if (mesh)
         HW_TRY(hw_long_range_accelerate(&self->long_range, &self->fmm.targets.tree.sorted, request->targets,
-                                        &(double){0}, error));
+                                        &(hw_gradient_survey){0}, error));
     HW_TRY(hw_fmm_build(&self->fmm, &self->fmm.targets, error));
     hw_fmm_walk(&self->fmm, request, false, mesh, NULL);
     return HW_OK;

@@ -81,6 +81,7 @@ struct hw_solver {
     hw_compute compute;
     hw_solver_info info;
     hw_default_softening softening; /* whose length `configure` updates */
+    bool collisionless;             /* the world is a cosmological run; a change counts as an edit */
 };
 
 static inline void hw_solver_destroy(hw_solver *solver) {

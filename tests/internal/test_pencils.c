@@ -86,7 +86,8 @@ typedef struct mesh_forces {
     const sample *source;
     int mesh[3];
     uint64_t accelerations, potentials;
-    double energy, omega2;
+    double energy;
+    hw_gradient_survey survey;
 } mesh_forces;
 
 static hw_world *own_part_of(const sample *source, hw_ranks *ranks) {
@@ -107,10 +108,11 @@ static void solve(mesh_forces *found, hw_store *store, hw_long_range *pm, const 
     for (int axis = 0; axis < 3; axis++)
         set.of[HW_DARK].acceleration[axis] = HW_AT(float, table, HW_VX + axis, 0);
     hw_sorted sorted = {0};
-    hw_sorted_def order = {&store->space, &set, .per_mass = 1, .domains = domains};
+    hw_sorted_def order = {&store->space, &set, .per_mass = 1.0 / (double)found->source->count,
+                           .domains = domains};
     REQUIRE(hw_sorted_gather(&sorted, &order, hw_store_compute(store), &rank_error));
     REQUIRE(hw_long_range_solve(pm, &sorted, &found->energy, &rank_error));
-    REQUIRE(hw_long_range_accelerate(pm, &sorted, &set, &found->omega2, &rank_error));
+    REQUIRE(hw_long_range_accelerate(pm, &sorted, &set, &found->survey, &rank_error));
     found->accelerations = columns_digest(store, HW_X, HW_VX);
     REQUIRE(hw_long_range_potentials(pm, &sorted, &set, (hw_potential_offsets){1, 1e-3}, &rank_error));
     for (size_t slot = 0; slot < table->count; slot++) *HW_AT(float, table, HW_VX, slot) = potentials[slot];
@@ -123,13 +125,15 @@ static void find_mesh_forces(hw_ranks *ranks, void *result) {
     mesh_forces found = *(mesh_forces *)result;
     hw_world *world = own_part_of(found.source, ranks);
     hw_store *store = &world->store;
-    hw_split split;
+    hw_mesh_plan plan;
     hw_long_range pm;
     hw_domains domains = {0};
-    REQUIRE(hw_split_choose(&split, &store->space, found.source->count, hw_rank_count(ranks), 0,
-                            HW_DEFAULT_ACCURACY, &rank_error));
-    memcpy(found.mesh, split.mesh, sizeof found.mesh);
-    REQUIRE(hw_split_make_mesh(&split, &pm, &store->space, hw_store_compute(store), &rank_error));
+    hw_mesh_needs needs = {found.source->count, hw_rank_count(ranks), .accuracy = HW_DEFAULT_ACCURACY};
+    REQUIRE(hw_mesh_plan_make(&plan, &store->space, needs, &rank_error));
+    memcpy(found.mesh, plan.mesh, sizeof found.mesh);
+    REQUIRE(hw_long_range_init(&pm, &store->space, plan.mesh, hw_store_compute(store), &rank_error));
+    hw_split split = hw_split_choose(&plan, (hw_gradient_survey){0});
+    hw_split_define_mesh(&split, &pm, &store->space);
     hw_particle_set set = hw_store_arrays(store, HW_ALL_KINDS);
     hw_tiling tiling = hw_tiling_at(hw_aspect_of(&store->space), pm.spline.tile_level);
     REQUIRE(hw_domains_by_count(&domains, &set, tiling, &rank_error));
@@ -151,7 +155,7 @@ TEST(the_long_range_force_is_the_same_on_any_grid_of_ranks) {
     add_hernquist_halo(&source, &random, 3 * HW_SPLINE_RUN, (double[]){0.1, 12.9, 0.5}, 0.05);
     mesh_forces alone = {.source = &source};
     run_on_ranks(1, find_mesh_forces, &alone);
-    assert_true(alone.energy < 0 && alone.omega2 > 0);
+    assert_true(alone.energy < 0 && alone.survey.steepest > 0 && alone.survey.clumping > 0);
     assert_true(pencils_on(25, alone.mesh, 2, 0).grid[1] > 1);
     const int counts[] = {2, 5, 25};
     for (size_t i = 0; i < COUNT_OF(counts); i++) {
@@ -160,7 +164,7 @@ TEST(the_long_range_force_is_the_same_on_any_grid_of_ranks) {
         assert_int_equal(shared.accelerations, alone.accelerations);
         assert_int_equal(shared.potentials, alone.potentials);
         assert_exactly(shared.energy, alone.energy);
-        assert_exactly(shared.omega2, alone.omega2);
+        assert_memory_equal(&shared.survey, &alone.survey, sizeof alone.survey);
     }
     sample_free(&source);
 }

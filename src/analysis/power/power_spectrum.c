@@ -77,7 +77,7 @@ static hw_status make_mesh(estimator *self, int across, hw_error *error) {
             int wave = hw_wave_number(node, size[axis]);
             self->k2[axis][node] = wave ? pow(wave * longest / space->size[axis], 2) : 0;
             self->inverse_window[axis][node] =
-                wave ? 1 / hw_spline_aliased_window(M_PI * wave / size[axis]) : 1;
+                wave ? 1 / hw_spline_aliased_window(self->grid.order, M_PI * wave / size[axis]) : 1;
         }
     }
     return HW_OK;

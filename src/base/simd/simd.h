@@ -1,5 +1,5 @@
 /* The vector vocabulary of *_kernels.c files, which are compiled once per instruction set with HW_LANES set.
- * Apart from v_fma, v_sum and v_inverse_cube_of_root, every operation gives the same bits on all of them. */
+ * Apart from v_fma, v_sum and v_estimate_inverse_root, every operation gives the same bits on all of them. */
 #ifndef HW_BASE_SIMD_SIMD_H
 #define HW_BASE_SIMD_SIMD_H
 
@@ -199,35 +199,23 @@ HW_INLINE vfloat v_fma(vfloat a, vfloat b, vfloat c) {
 #endif
 }
 
-/* value^-1.5, to a few units in the last place, and exactly 1 at 1. */
-HW_INLINE vfloat v_inverse_cube_of_root(vfloat value) {
+/* value^-0.5, to 11 bits or more, on the instruction sets where that is quicker than dividing. */
 #if HW_LANES == 16
-    vfloat estimate = _mm512_rsqrt14_ps(value), square = estimate * estimate;
-    return square * estimate * v_fma(value * square, v_all(-1.5F), v_all(2.5F));
-#else
-    return 1 / (value * v_sqrt(value));
+#define v_estimate_inverse_root _mm512_rsqrt14_ps
+#elif HW_LANES == 8
+#define v_estimate_inverse_root _mm256_rsqrt_ps
 #endif
-}
 
 HW_INLINE vfloat v_abs(vfloat value) {
     return (vfloat)((vint)value & INT32_MAX);
 }
 
-/* AVX-512 has masks of its own, which compilers do not find from the general forms of the next three. */
+/* AVX-512 has masks of its own, which compilers do not find from the general forms of the next two. */
 HW_INLINE vfloat v_where_below(vfloat a, vfloat b, vfloat yes, vfloat no) {
 #if HW_LANES == 16
     return _mm512_mask_mov_ps(no, _mm512_cmp_ps_mask(a, b, _CMP_LT_OQ), yes);
 #else
     return v_select(a < b, yes, no);
-#endif
-}
-
-HW_INLINE bool v_any_positive_below(vfloat value, vfloat limit) {
-#if HW_LANES == 16
-    return _mm512_mask_cmp_ps_mask(_mm512_cmp_ps_mask(value, limit, _CMP_LT_OQ), value, v_all(0),
-                                   _CMP_GT_OQ) != 0;
-#else
-    return v_any((value < limit) & (value > 0));
 #endif
 }
 

@@ -1,20 +1,47 @@
 #include "mesh/spline/spline_kernels.h"
 
+#include "base/simd/gather.h"
 #include "base/simd/runs.h"
 
-enum { ORDER = HW_SPLINE_ORDER, RADIUS = HW_STENCIL_RADIUS, BEFORE = ORDER / 2 - 1, ROW = 8 };
+enum { RADIUS = HW_STENCIL_RADIUS, ROW = 8, QUAD = 4 };
 
-/* A row of a particle's nodes, whatever the vectors' own width. The last two weigh nothing. */
+/* A row of a particle's nodes, whatever the vectors' own width, and half of one. */
 typedef float vrow __attribute__((vector_size(4 * ROW), aligned(4), may_alias));
+typedef float vhalf __attribute__((vector_size(4 * QUAD), aligned(4), may_alias));
 
 /* Each node's weight as a polynomial in how far across its cell the particle is, highest power first. */
-static const float SPLINE[ORDER][ROW] = {
+static const float CUBIC[HW_CUBIC][ROW] = {{-1 / 6.F, 3 / 6.F, -3 / 6.F, 1 / 6.F},
+                                           {3 / 6.F, -1, 3 / 6.F},
+                                           {-3 / 6.F, 0, 3 / 6.F},
+                                           {1 / 6.F, 4 / 6.F, 1 / 6.F}};
+static const float QUINTIC[HW_QUINTIC][ROW] = {
     {-1 / 120.F, 5 / 120.F, -10 / 120.F, 10 / 120.F, -5 / 120.F, 1 / 120.F},
     {5 / 120.F, -20 / 120.F, 30 / 120.F, -20 / 120.F, 5 / 120.F},
     {-10 / 120.F, 20 / 120.F, 0, -20 / 120.F, 10 / 120.F},
     {10 / 120.F, 20 / 120.F, -60 / 120.F, 20 / 120.F, 10 / 120.F},
     {-5 / 120.F, -50 / 120.F, 0, 50 / 120.F, 5 / 120.F},
     {1 / 120.F, 26 / 120.F, 66 / 120.F, 26 / 120.F, 1 / 120.F}};
+
+/* What is known when a loop is compiled. */
+typedef struct spline_form {
+    int dimensions, order;
+} spline_form;
+
+#define IN_FORM_OF(run, function, ...)                                                                       \
+    ((run).mesh->dimensions == 2 ? (run).order == HW_CUBIC                                                   \
+                                       ? function(__VA_ARGS__, (spline_form){2, HW_CUBIC})                   \
+                                       : function(__VA_ARGS__, (spline_form){2, HW_QUINTIC})                 \
+     : (run).order == HW_CUBIC ? function(__VA_ARGS__, (spline_form){3, HW_CUBIC})                           \
+                                 : function(__VA_ARGS__, (spline_form){3, HW_QUINTIC}))
+
+HW_INLINE size_t planes_of(spline_form form) {
+    return form.dimensions == 3 ? (size_t)form.order : 1;
+}
+
+HW_INLINE vhalf half_of(const vrow *row, int which) {
+    return which ? __builtin_shufflevector(*row, *row, 4, 5, 6, 7)
+                 : __builtin_shufflevector(*row, *row, 0, 1, 2, 3);
+}
 
 /* The nodes that a run touches. */
 typedef struct tile_buffer {
@@ -37,7 +64,7 @@ static hw_node_block block_of(hw_spline_run run, int margin) {
     for (int axis = 0; axis < HW_MIN(run.mesh->dimensions, 3); axis++) {
         uint32_t least, greatest;
         v_extremes(run.sorted->axes[axis] + run.first, run.count, &least, &greatest);
-        hw_spline_reach(&block, run.mesh, axis, least, greatest, margin);
+        hw_spline_reach(&block, &run, axis, least, greatest, margin);
     }
     return block;
 }
@@ -53,26 +80,43 @@ HW_INLINE tile_buffer place_run(hw_spline_run run, int dimensions) {
     return p;
 }
 
-/* Some particles' weights, worked out before any is used so that they are broadcast from memory. */
-enum { BATCH = 16 };
-typedef struct weight_batch {
-    _Alignas(64) float weights[BATCH][3][ROW];
-    float *first_node[BATCH];
-} weight_batch;
+/* Where some particles lie in a tile buffer. */
+enum { BATCH = 256 };
+typedef struct located_batch {
+    _Alignas(64) float across[3][BATCH];
+    uint32_t first_node[BATCH];
+} located_batch;
 
-HW_INLINE void weigh(weight_batch *batch, size_t place, const tile_buffer *p, hw_spline_run run,
-                     size_t member, int dimensions) {
-    float *first_node = p->values;
-    batch->weights[place][2][0] = 1;
-    for (int axis = 0; axis < dimensions; axis++) {
-        uint64_t cells = (uint64_t)run.sorted->axes[axis][member] * (uint32_t)run.mesh->size[axis];
-        float across = (float)(int32_t)((uint32_t)cells >> 8) * 0x1p-24F;
-        vrow weight = *(const vrow *)SPLINE[0];
-        for (int power = 1; power < ORDER; power++) weight = weight * across + *(const vrow *)SPLINE[power];
-        *(vrow *)batch->weights[place][axis] = weight;
-        first_node += (size_t)((int)(cells >> 32) - BEFORE - p->corner[axis]) * p->stride[axis];
+HW_INLINE void locate(located_batch *batch, const tile_buffer *p, hw_spline_run run, size_t first,
+                      size_t count, spline_form form) {
+    for (size_t i = 0; i < count; i++) {
+        uint32_t node = 0;
+        for (int axis = 0; axis < form.dimensions; axis++) {
+            uint32_t position = run.sorted->axes[axis][first + i], cells = (uint32_t)run.mesh->size[axis];
+            batch->across[axis][i] = (float)(int32_t)(position * cells >> 8) * 0x1p-24F;
+            node += ((uint32_t)((uint64_t)position * cells >> 32) -
+                     (uint32_t)(form.order / 2 - 1 + p->corner[axis])) *
+                    (uint32_t)p->stride[axis];
+        }
+        batch->first_node[i] = node;
     }
-    batch->first_node[place] = first_node;
+}
+
+/* A few particles' weights, worked out before any is used so that they are broadcast from memory. */
+enum { FEW = 16 };
+typedef struct weights {
+    _Alignas(32) float on[3][ROW];
+} weights;
+
+HW_INLINE void weigh(weights *to, const located_batch *batch, size_t i, spline_form form) {
+    const float(*spline)[ROW] = form.order == HW_CUBIC ? CUBIC : QUINTIC;
+    to->on[2][0] = 1;
+    for (int axis = 0; axis < form.dimensions; axis++) {
+        vrow weight = *(const vrow *)spline[0];
+        for (int power = 1; power < form.order; power++)
+            weight = weight * batch->across[axis][i] + *(const vrow *)spline[power];
+        *(vrow *)to->on[axis] = weight;
+    }
 }
 
 /* Copies the rows that other ranks hold, to or from the values that travel. */
@@ -135,39 +179,57 @@ HW_INLINE void exchange(const tile_buffer *p, hw_spline_run run, bool adding) {
     if (run.piece_count > 0) copy_pieces(*p, run, adding);
 }
 
-HW_INLINE void deposit_in(hw_spline_run run, int dimensions) {
-    const tile_buffer p = place_run(run, dimensions);
+HW_INLINE void spread(const tile_buffer *p, float *nodes, const weights *by, float mass, spline_form form) {
+    vrow along = *(const vrow *)by->on[0] * mass, rows[HW_QUINTIC];
+    for (int y = 0; y < form.order; y++) rows[y] = along * by->on[1][y];
+    for (size_t z = 0; z < planes_of(form); z++) {
+        float weight = by->on[2][z];
+        for (size_t y = 0; y < (size_t)form.order; y++) {
+            float *row = nodes + z * p->stride[2] + y * p->stride[1];
+            if (form.order == HW_CUBIC)
+                *(vhalf *)row += half_of(&rows[y], 0) * weight;
+            else
+                *(vrow *)row += rows[y] * weight;
+        }
+    }
+}
+
+HW_INLINE void deposit_in(hw_spline_run run, spline_form form) {
+    const tile_buffer p = place_run(run, form.dimensions);
     for (size_t z = 0; z < (size_t)p.size[2]; z++)
         memset(p.values + z * p.stride[2], 0, ((size_t)p.size[1] * p.stride[1] + ROW) * sizeof *p.values);
-    /* Neighbours' rows overlap, and a load would wait for the store before it. So a batch is taken from far
-     * apart. */
-    const size_t apart = hw_divide_up(run.count, BATCH);
-    for (size_t first = run.first; first < run.first + apart; first++) {
-        weight_batch batch;
-        size_t count = hw_divide_up(run.first + run.count - first, apart);
-        for (size_t i = 0; i < count; i++) weigh(&batch, i, &p, run, first + i * apart, dimensions);
-        for (size_t i = 0; i < count; i++) {
-            float *nodes = batch.first_node[i];
-            vrow along = *(vrow *)batch.weights[i][0] * run.sorted->mass[first + i * apart], rows[ORDER];
-            for (int y = 0; y < ORDER; y++) rows[y] = along * batch.weights[i][1][y];
-            for (size_t z = 0; z < (dimensions == 3 ? ORDER : 1); z++) {
-                float weight = batch.weights[i][2][z];
-                for (size_t y = 0; y < ORDER; y++)
-                    *(vrow *)(nodes + z * p.stride[2] + y * p.stride[1]) += rows[y] * weight;
-            }
+    for (size_t first = run.first; first < run.first + run.count; first += BATCH) {
+        located_batch batch;
+        const size_t count = HW_MIN(run.first + run.count - first, BATCH), apart = hw_divide_up(count, FEW);
+        locate(&batch, &p, run, first, count, form);
+        /* Neighbours' rows overlap, and a load would wait for the store before it. So particles are taken
+         * from far apart. */
+        for (size_t start = 0; start < apart; start++) {
+            weights few[FEW];
+            for (size_t i = start, k = 0; i < count; i += apart) weigh(&few[k++], &batch, i, form);
+            for (size_t i = start, k = 0; i < count; i += apart)
+                spread(&p, p.values + batch.first_node[i], &few[k++], run.sorted->mass[first + i], form);
         }
     }
     exchange(&p, run, true);
 }
 
 static void deposit(hw_spline_run run) {
-    if (run.mesh->dimensions == 2)
-        deposit_in(run, 2);
-    else
-        deposit_in(run, 3);
+    IN_FORM_OF(run, deposit_in, run);
 }
 
-/* Fills one copy of the tile buffer for each axis, from a wider one that holds the mesh. */
+/* Stores each lane's four fields together, in the order of the lanes. */
+HW_INLINE void store_nodes(float *to, vquad lanes) {
+    const vquad records = v_transpose(lanes);
+    for (size_t k = 0; k < QUAD; k++) {
+        if (HW_LANES == 1) to[k] = records.field[k][0];
+        for (int group = 0; group < HW_LANES / QUAD; group++)
+            *(vhalf *)(to + QUAD * (QUAD * group + k)) = ((const vhalf *)&records.field[k])[group];
+    }
+}
+
+/* Gives each node of the tile buffer its gradient and the sum of its second differences, from a wider buffer
+ * that holds the mesh. Returns the greatest second difference. */
 HW_INLINE float differentiate(const tile_buffer *p, const tile_buffer *wide,
                               const hw_differences *differences, int dimensions) {
     vfloat steepest = {0};
@@ -178,75 +240,195 @@ HW_INLINE float differentiate(const tile_buffer *p, const tile_buffer *wide,
         for (size_t y = 0; y < (size_t)p->size[1]; y++) {
             for (size_t x = 0; x < (size_t)p->size[0]; x += HW_LANES) {
                 const float *at = centre + z * wide->stride[2] + y * wide->stride[1] + x;
-                vint inside = v_within(x, (size_t)p->size[0]);
-                vfloat twice = 2 * v_load(at);
+                vfloat here = v_load(at), curvature = {0};
+                vquad node;
+                node.field[2] = node.field[3] = v_all(0);
                 for (int axis = 0; axis < dimensions; axis++) {
                     size_t stride = axis == 0 ? 1 : wide->stride[axis];
-                    vfloat gradient = {0}, curvature = v_load(at + stride) + v_load(at - stride) - twice;
-                    for (size_t k = 1; k <= RADIUS; k++)
-                        gradient +=
+                    vfloat second = v_load(at + stride) + v_load(at - stride) - 2 * here;
+                    node.field[axis] = (v_load(at + stride) - v_load(at - stride)) * by.weight[axis][0];
+                    for (size_t k = 2; k <= RADIUS; k++)
+                        node.field[axis] +=
                             (v_load(at + k * stride) - v_load(at - k * stride)) * by.weight[axis][k - 1];
-                    v_store(p->values + (size_t)axis * p->nodes + z * p->stride[2] + y * p->stride[1] + x,
-                            gradient);
-                    steepest = v_max(v_keep(inside, v_abs(curvature)), steepest);
+                    curvature = v_max(v_abs(second), curvature);
+                    node.field[3] += second;
                 }
+                store_nodes(p->values + QUAD * (z * p->stride[2] + y * p->stride[1] + x), node);
+                steepest = v_max(v_keep(v_within(x, (size_t)p->size[0]), curvature), steepest);
             }
         }
     }
     return v_greatest(steepest);
 }
 
-HW_INLINE float interpolate(const tile_buffer *p, const float *nodes, float weights[3][ROW], int dimensions) {
-    vrow sum = {0};
-    for (size_t z = 0; z < (dimensions == 3 ? ORDER : 1); z++) {
-        vrow plane = *(const vrow *)(nodes + z * p->stride[2]) * weights[1][0];
-        for (size_t y = 1; y < ORDER; y++)
-            plane += *(const vrow *)(nodes + z * p->stride[2] + y * p->stride[1]) * weights[1][y];
-        sum += plane * weights[2][z];
+/* Weighs the rows along x that a particle touches, for the eight floats that start at `nodes`. */
+HW_INLINE void add_up_rows(vrow *sum, const tile_buffer *p, const float *nodes, size_t per_node,
+                           const weights *by, spline_form form) {
+    for (size_t z = 0; z < planes_of(form); z++) {
+        const float *first = nodes + per_node * z * p->stride[2];
+        vrow plane = *(const vrow *)first * by->on[1][0];
+        for (size_t y = 1; y < (size_t)form.order; y++)
+            plane += *(const vrow *)(first + per_node * y * p->stride[1]) * by->on[1][y];
+        *sum = z ? *sum + plane * by->on[2][z] : plane * by->on[2][z];
     }
-    /* The last two lanes may hold anything, so they are left out rather than weighed. */
-    sum *= *(vrow *)weights[0];
-    return (sum[0] + sum[4]) + (sum[1] + sum[5]) + (sum[2] + sum[3]);
 }
 
-HW_INLINE float read_gradient_in(hw_spline_run run, const hw_differences *differences, int dimensions) {
-    const tile_buffer p = place_run(run, dimensions);
+HW_INLINE vhalf interpolate_quads(const tile_buffer *p, const float *nodes, const weights *by,
+                                  spline_form form) {
+    vhalf total = {0};
+#pragma GCC unroll 3
+    for (size_t x = 0; x < (size_t)form.order; x += 2) {
+        vrow two = {0};
+        add_up_rows(&two, p, nodes + QUAD * x, QUAD, by, form);
+        total += half_of(&two, 0) * by->on[0][x] + half_of(&two, 1) * by->on[0][x + 1];
+    }
+    return total;
+}
+
+/* The most that a particle counts for in the shot noise, since the error's definition has a floor too. */
+static const float MOST_SHOT_NOISE2 = 1e4F;
+
+/* The square of the force that the mass in a cell fluctuates by. */
+static float shot_noise2_of(const tile_buffer *p, hw_spline_run run, float per_spacing) {
+    vfloat squares = {0};
+    for (size_t i = 0; i < run.count; i += HW_LANES) {
+        vfloat mass = v_keep(v_within(i, run.count), v_load(run.sorted->mass + run.first + i));
+        squares += mass * mass;
+    }
+    float cells = 1, per_area = per_spacing * per_spacing;
+    for (int axis = 0; axis < HW_MIN(run.mesh->dimensions, 3); axis++)
+        cells *= (float)(p->size[axis] - (int)run.order + 1);
+    return v_sum(squares) / cells * per_area * per_area;
+}
+
+/* A clump is the particles in one Morton cell of under half a spacing, which the mesh cannot resolve. */
+typedef struct clump {
+    uint32_t cell_bits[3];
+    float mass; /* of the last particle's, so far */
+} clump;
+
+HW_INLINE bool in_one_clump(const clump *self, const hw_sorted *sorted, size_t one, size_t other) {
+    uint32_t differing = 0;
+    for (int axis = 0; axis < 3; axis++)
+        differing |= (sorted->axes[axis][one] ^ sorted->axes[axis][other]) & self->cell_bits[axis];
+    return differing == 0;
+}
+
+/* A large clump may have begun in an earlier run. Its particles there are taken to be like this run's first.
+ */
+static clump clump_before(hw_spline_run run) {
+    clump found = {{0}, 0};
+    for (int axis = 0; axis < 3; axis++)
+        found.cell_bits[axis] = ~(UINT32_MAX >> hw_bit_length(2 * (uint64_t)run.mesh->size[axis] - 1));
+    size_t earlier = 0;
+    for (size_t more = (size_t)1 << 31; more > 0; more /= 2)
+        if (earlier + more <= run.first &&
+            in_one_clump(&found, run.sorted, run.first - earlier - more, run.first))
+            earlier += more;
+    found.mass = (float)earlier * run.sorted->mass[run.first];
+    return found;
+}
+
+/* Sets what each particle adds to the square of its clump's mass. */
+HW_INLINE void square_clumps(clump *self, const hw_sorted *sorted, size_t first, size_t count,
+                             float *squares) {
+    for (size_t i = 0; i < count; i++)
+        squares[i] = in_one_clump(self, sorted, first + i, first + i - (first + i > 0));
+    float so_far = self->mass;
+    for (size_t i = 0; i < count; i++) {
+        float mass = sorted->mass[first + i];
+        so_far = so_far * squares[i] + mass;
+        squares[i] = mass * (2 * so_far - mass);
+    }
+    self->mass = so_far;
+}
+
+typedef struct surveyor {
+    hw_gradient_survey sums;
+    clump clump;
+    float per_spacing, shot_noise2;
+} surveyor;
+
+HW_INLINE void survey_batch(surveyor *self, const hw_sorted *sorted, size_t first, size_t count,
+                            const vhalf *found) {
+    HW_ALIGNED float squares[BATCH];
+    square_clumps(&self->clump, sorted, first, count, squares);
+    vfloat clumping = {0}, shot_noise = {0}, mass = {0};
+    for (size_t i = 0; i < count; i += HW_LANES) {
+        const vquad at = v_load_records(found + i, sizeof *found);
+        const vint within = v_within(i, count);
+        vfloat density = v_abs(at.field[3]) * self->per_spacing;
+        /* Within a halo the true force is about this density at least, though the mesh's part of it may
+         * vanish. */
+        vfloat force2 = density * density + (self->shot_noise2 / MOST_SHOT_NOISE2 + 1e-30F);
+        for (int axis = 0; axis < 3; axis++) force2 += at.field[axis] * at.field[axis];
+        vfloat inverse = 1 / force2;
+        clumping += v_keep(within, v_load(squares + i) * (density * inverse));
+        shot_noise += v_keep(within, inverse);
+        mass += v_keep(within, v_load(sorted->mass + first + i));
+    }
+    self->sums.clumping += v_sum(clumping) * self->per_spacing * self->per_spacing;
+    self->sums.shot_noise += v_sum(shot_noise) * self->shot_noise2;
+    self->sums.mass += v_sum(mass);
+}
+
+HW_INLINE hw_gradient_survey read_gradient_in(hw_spline_run run, const hw_differences *differences,
+                                              spline_form form) {
+    const tile_buffer p = place_run(run, form.dimensions);
     tile_buffer wide = p;
-    wide.values = p.values + (size_t)dimensions * p.nodes;
-    for (int axis = 0; axis < dimensions; axis++) {
+    wide.values = p.values + QUAD * p.nodes;
+    for (int axis = 0; axis < form.dimensions; axis++) {
         wide.corner[axis] -= RADIUS;
         wide.size[axis] += 2 * RADIUS;
     }
-    set_strides(&wide, hw_tile_buffer_width(dimensions) + HW_MOST_LANES, dimensions);
+    set_strides(&wide, hw_tile_buffer_width(form.dimensions) + HW_MOST_LANES, form.dimensions);
     exchange(&wide, run, false);
-    float steepest = differentiate(&p, &wide, differences, dimensions);
+    surveyor survey = {{.steepest = differentiate(&p, &wide, differences, form.dimensions)},
+                       clump_before(run),
+                       differences->per_spacing,
+                       shot_noise2_of(&p, run, differences->per_spacing)};
+    vhalf found[BATCH] = {0};
     for (size_t first = run.first; first < run.first + run.count; first += BATCH) {
-        weight_batch batch;
-        size_t count = HW_MIN(run.first + run.count - first, BATCH);
-        for (size_t i = 0; i < count; i++) weigh(&batch, i, &p, run, first + i, dimensions);
-        for (size_t i = 0; i < count; i++)
-            for (int axis = 0; axis < dimensions; axis++)
-                *hw_sorted_acceleration(run.sorted, run.results, first + i, axis) = interpolate(
-                    &p, batch.first_node[i] + (size_t)axis * p.nodes, batch.weights[i], dimensions);
+        located_batch batch;
+        const size_t count = HW_MIN(run.first + run.count - first, BATCH);
+        locate(&batch, &p, run, first, count, form);
+        for (size_t start = 0; start < count; start += FEW) {
+            weights few[FEW];
+            const size_t end = HW_MIN(start + FEW, count);
+            for (size_t i = start; i < end; i++) weigh(&few[i - start], &batch, i, form);
+            for (size_t i = start; i < end; i++)
+                found[i] = interpolate_quads(&p, p.values + QUAD * (size_t)batch.first_node[i],
+                                             &few[i - start], form);
+        }
+        for (size_t i = 0; run.results && i < count; i++)
+            for (int axis = 0; axis < form.dimensions; axis++)
+                *hw_sorted_acceleration(run.sorted, run.results, first + i, axis) = found[i][axis];
+        survey_batch(&survey, run.sorted, first, count, found);
     }
-    return steepest;
+    return survey.sums;
 }
 
-static float read_gradient(hw_spline_run run, const hw_differences *differences) {
-    return run.mesh->dimensions == 2 ? read_gradient_in(run, differences, 2)
-                                     : read_gradient_in(run, differences, 3);
+static hw_gradient_survey read_gradient(hw_spline_run run, const hw_differences *differences) {
+    return IN_FORM_OF(run, read_gradient_in, run, differences);
 }
 
 static void read_values(hw_spline_run run) {
-    int dimensions = run.mesh->dimensions == 2 ? 2 : 3;
-    const tile_buffer p = place_run(run, dimensions);
+    const spline_form form = {run.mesh->dimensions == 2 ? 2 : 3,
+                              run.order == HW_CUBIC ? HW_CUBIC : HW_QUINTIC};
+    const tile_buffer p = place_run(run, form.dimensions);
     exchange(&p, run, false);
     for (size_t i = run.first; i < run.first + run.count; i++) {
-        weight_batch batch;
+        located_batch batch;
+        weights by;
+        vrow row = {0};
+        locate(&batch, &p, run, i, 1, form);
+        weigh(&by, &batch, 0, form);
+        add_up_rows(&row, &p, p.values + batch.first_node[0], 1, &by, form);
+        /* The lanes past the order may hold anything, so they are left out rather than weighed. */
+        float value = 0;
+        for (int x = 0; x < form.order; x++) value += row[x] * by.on[0][x];
         hw_place place = run.sorted->places[i];
-        weigh(&batch, 0, &p, run, i, dimensions);
-        hw_set_arrays(run.results, place)->potential[hw_place_slot(place)] =
-            interpolate(&p, batch.first_node[0], batch.weights[0], dimensions);
+        hw_set_arrays(run.results, place)->potential[hw_place_slot(place)] = value;
     }
 }
 

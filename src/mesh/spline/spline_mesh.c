@@ -7,6 +7,9 @@ enum { ALIASES = 8 }; /* each way, in the window's sum */
 /* About the most nodes that a rank sends or fetches in one round, for each of its workers. */
 enum { NODES_PER_ROUND = 1 << 19 };
 
+/* A survey is added up in integers, so that the order does not matter. The whole mass is about 1. */
+static const double PER_PARTICLE = 0x1p14, PER_MASS = 0x1p48, MOST_CLUMPING = 100;
+
 enum { COLOURS = 8, EVERY_COLOUR = -1 };
 
 /* A tile is at least a quarter of the widest, so tiles of one colour are more than a spline apart. */
@@ -20,7 +23,8 @@ static int widest_tile(const int size[3], int dimensions, hw_tiling tiling) {
 hw_status hw_spline_mesh_init(hw_spline_mesh *self, const hw_space *space, const int size[3],
                               hw_compute compute, hw_error *error) {
     int dimensions = space->dimensions;
-    *self = (hw_spline_mesh){.isa = compute.isa, .work_per_worker = hw_spline_work(dimensions)};
+    *self = (hw_spline_mesh){
+        .order = HW_QUINTIC, .isa = compute.isa, .work_per_worker = hw_spline_work(dimensions)};
     hw_aspect aspect = hw_aspect_of(space);
     while (widest_tile(size, dimensions, hw_tiling_at(aspect, self->tile_level)) > hw_widest_tile(dimensions))
         self->tile_level++;
@@ -48,22 +52,31 @@ typedef struct tile_job {
     hw_spline_mesh *spline;
     const hw_sorted *sorted;
     const hw_differences *differences; /* NULL unless the gradient is wanted */
-    const hw_particle_set *results;    /* NULL: deposit */
+    const hw_particle_set *results;    /* with neither this nor those, it is a deposit */
     size_t visits, round, rounds;
     _Atomic float steepest;
+    _Atomic uint64_t shot_noise, clumping, mass;
 } tile_job;
+
+static bool is_deposit(const tile_job *job) {
+    return !job->results && !job->differences;
+}
 
 static int margin_of(const tile_job *job) {
     return job->differences ? HW_STENCIL_RADIUS : 0;
 }
 
+static hw_spline_run empty_run(const tile_job *job) {
+    return (hw_spline_run){&job->spline->mesh, job->spline->order, job->sorted, .results = job->results};
+}
+
 static hw_node_block tile_block(const tile_job *job, const int coordinates[3]) {
+    const hw_spline_run run = empty_run(job);
     hw_node_block block = {.size = {1, 1, 1}};
     for (int axis = 0; axis < HW_MIN(job->spline->mesh.dimensions, 3); axis++) {
         uint64_t width = (uint64_t)1 << (32 - job->sorted->keys.tiling.bits[axis]),
                  least = width * (uint64_t)coordinates[axis];
-        hw_spline_reach(&block, &job->spline->mesh, axis, (uint32_t)least, (uint32_t)(least + width - 1),
-                        margin_of(job));
+        hw_spline_reach(&block, &run, axis, (uint32_t)least, (uint32_t)(least + width - 1), margin_of(job));
     }
     return block;
 }
@@ -106,7 +119,7 @@ static hw_status request_remote_nodes(const tile_job *job, size_t tasks, hw_erro
     for (size_t task = 0; task < tasks; task++) {
         tile_visit *visit = visit_of(job, task);
         visit->first_piece = self->remote.count;
-        hw_spline_run run = {&self->mesh, .sorted = job->sorted};
+        hw_spline_run run = empty_run(job);
         while (!visit->is_local && next_run(&run, visit->tile)) {
             hw_node_block block = hw_spline_kernels_for(self->isa)->block_of(run, margin_of(job));
             HW_TRY(hw_remote_nodes_list(&self->remote, &self->mesh, block, run.first, error));
@@ -115,25 +128,32 @@ static hw_status request_remote_nodes(const tile_job *job, size_t tasks, hw_erro
     return hw_remote_nodes_request(&self->remote, &self->mesh, error);
 }
 
+static void add_to_survey(tile_job *job, hw_gradient_survey part) {
+    hw_raise_to(&job->steepest, part.steepest);
+    job->shot_noise += (uint64_t)(fmax(part.shot_noise, 0) * PER_PARTICLE);
+    job->clumping += (uint64_t)(fmin(fmax(part.clumping, 0), MOST_CLUMPING * part.mass) * PER_MASS);
+    job->mass += (uint64_t)(part.mass * PER_MASS);
+}
+
 static void visit_tile(void *context, size_t task, int worker) {
     tile_job *job = context;
     const hw_spline_mesh *self = job->spline;
     const hw_spline_kernels *kernels = hw_spline_kernels_for(self->isa);
     const hw_block_piece *pieces = self->remote.pieces.data;
     const tile_visit *visit = visit_of(job, task);
-    hw_spline_run run = {&self->mesh, job->sorted, .results = job->results,
-                         .work = (float *)self->work.data + (size_t)worker * self->work_per_worker,
-                         .remote_values = self->remote.values.data};
+    hw_spline_run run = empty_run(job);
+    run.work = (float *)self->work.data + (size_t)worker * self->work_per_worker;
+    run.remote_values = self->remote.values.data;
     for (size_t piece = visit->first_piece; next_run(&run, visit->tile);) {
         run.pieces = piece < self->remote.count ? pieces + piece : NULL;
         for (run.piece_count = 0; piece < self->remote.count && pieces[piece].tag == run.first; piece++)
             run.piece_count++;
-        if (!job->results)
+        if (is_deposit(job))
             kernels->deposit(run);
         else if (!job->differences)
             kernels->read_values(run);
         else
-            hw_raise_to(&job->steepest, kernels->read_gradient(run, job->differences));
+            add_to_survey(job, kernels->read_gradient(run, job->differences));
     }
 }
 
@@ -146,9 +166,9 @@ static hw_status visit_tiles(tile_job *job, int colour, hw_error *error) {
     for (job->round = 0; job->round < job->rounds; job->round++) {
         size_t tasks = (job->visits + job->rounds - 1 - job->round) / job->rounds;
         HW_TRY(request_remote_nodes(job, tasks, error));
-        if (job->results) HW_TRY(hw_remote_nodes_fetch(&self->remote, &self->mesh, error));
+        if (!is_deposit(job)) HW_TRY(hw_remote_nodes_fetch(&self->remote, &self->mesh, error));
         hw_parallel_for(self->mesh.rows.workers, tasks, visit_tile, job);
-        if (!job->results) HW_TRY(hw_remote_nodes_add(&self->remote, &self->mesh, error));
+        if (is_deposit(job)) HW_TRY(hw_remote_nodes_add(&self->remote, &self->mesh, error));
     }
     return HW_OK;
 }
@@ -162,12 +182,17 @@ hw_status hw_spline_mesh_deposit(hw_spline_mesh *self, const hw_sorted *sources,
 }
 
 hw_status hw_spline_mesh_gradient(hw_spline_mesh *self, const hw_differences *differences,
-                                  const hw_sorted *targets, const hw_particle_set *results, double *steepest,
-                                  hw_error *error) {
+                                  const hw_sorted *targets, const hw_particle_set *results,
+                                  hw_gradient_survey *survey, hw_error *error) {
     hw_ranks *ranks = hw_real_mesh_pencils(&self->mesh)->ranks;
     tile_job job = {self, targets, differences, .results = results};
     HW_TRY(visit_tiles(&job, EVERY_COLOUR, error));
-    *steepest = hw_ranks_maximum(ranks, job.steepest);
+    uint64_t sums[] = {job.shot_noise, targets->count, job.clumping, job.mass};
+    hw_ranks_reduce(ranks, sums, HW_COUNT_OF(sums), HW_SUM);
+    *survey = (hw_gradient_survey){(float)hw_ranks_maximum(ranks, job.steepest),
+                                   (float)((double)sums[0] / PER_PARTICLE / (double)HW_MAX(sums[1], 1)),
+                                   (float)((double)sums[2] / (double)HW_MAX(sums[3], 1)),
+                                   (float)((double)sums[3] / PER_MASS)};
     return hw_ranks_status(ranks, error);
 }
 
@@ -176,9 +201,9 @@ hw_status hw_spline_mesh_values(hw_spline_mesh *self, const hw_sorted *targets,
     return visit_tiles(&(tile_job){self, targets, .results = results}, EVERY_COLOUR, error);
 }
 
-double hw_spline_aliased_window(double half_phase) {
+double hw_spline_aliased_window(hw_spline_order order, double half_phase) {
     double sum = 0;
     for (int alias = -ALIASES; alias <= ALIASES; alias++)
-        sum += pow(sin(half_phase) / (half_phase + alias * M_PI), 2 * HW_SPLINE_ORDER);
+        sum += pow(sin(half_phase) / (half_phase + alias * M_PI), 2 * order);
     return sum;
 }

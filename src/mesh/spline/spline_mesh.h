@@ -1,4 +1,4 @@
-/* Mass assignment and gradient interpolation by quintic B-splines, between sorted particles and a real mesh.
+/* Mass assignment and gradient interpolation by B-splines, between sorted particles and a real mesh.
  * Among ranks every call is collective, and all of a tile's particles must be on one rank. */
 #ifndef HW_MESH_SPLINE_SPLINE_MESH_H
 #define HW_MESH_SPLINE_SPLINE_MESH_H
@@ -7,7 +7,8 @@
 
 typedef struct hw_spline_mesh {
     hw_real_mesh mesh;
-    int tile_level; /* that the particles must be sorted with */
+    hw_spline_order order; /* quintic unless it is changed */
+    int tile_level;        /* that the particles must be sorted with */
     hw_isa isa;
     hw_buffer work;
     size_t work_per_worker;
@@ -23,11 +24,11 @@ void hw_spline_mesh_free(hw_spline_mesh *self);
 /* Fills the mesh with the sources' mass. */
 hw_status hw_spline_mesh_deposit(hw_spline_mesh *self, const hw_sorted *sources, hw_error *error);
 
-/* Sets the targets' accelerations, in the set that they came from, to the mesh's gradient. `steepest` gets
- * the greatest second difference of the mesh near them. */
+/* Sets the targets' accelerations, in the set that they came from, to the mesh's gradient, unless that is
+ * NULL. The survey is of the targets on all the ranks, and has means in place of sums. */
 hw_status hw_spline_mesh_gradient(hw_spline_mesh *self, const hw_differences *differences,
-                                  const hw_sorted *targets, const hw_particle_set *results, double *steepest,
-                                  hw_error *error);
+                                  const hw_sorted *targets, const hw_particle_set *results,
+                                  hw_gradient_survey *survey, hw_error *error);
 
 /* Sets the targets' potentials, likewise, to the mesh's values. */
 hw_status hw_spline_mesh_values(hw_spline_mesh *self, const hw_sorted *targets,
@@ -35,6 +36,6 @@ hw_status hw_spline_mesh_values(hw_spline_mesh *self, const hw_sorted *targets,
 
 /* The splines' squared window function, summed over a mode and its aliases. The mode's phase changes by twice
  * `half_phase`, which is not 0, from node to node. */
-double hw_spline_aliased_window(double half_phase);
+double hw_spline_aliased_window(hw_spline_order order, double half_phase);
 
 #endif

@@ -85,6 +85,9 @@ hw_status hw_sorted_reserve_ghosts(hw_sorted *sorted, size_t ghosts, hw_error *e
  * start. Each part stays in Morton order, but tiles then mean nothing. `spare` has room for twice the run. */
 size_t hw_sorted_partition(const hw_sorted *sorted, size_t first, size_t count, float limit, uint32_t *spare);
 
+/* For a change in the unit of length. */
+void hw_sorted_scale_softenings(const hw_sorted *sorted, float factor, hw_workers *workers);
+
 void hw_sorted_free(hw_sorted *sorted);
 
 /* Where an own tile's run starts, or for the end of those, the count. */

@@ -37,7 +37,7 @@ typedef struct box {
 typedef struct builder {
     hw_tree *tree;
     hw_tree_node *nodes;
-    float softening_width;
+    float softening_width, wide;
     uint32_t *spare;
     box *branch_bounds;
     size_t roots, branch_size;
@@ -116,6 +116,10 @@ static bool divide(builder *job, hw_tree_node *node) {
 
 static box grow(builder *job, uint32_t number) {
     hw_tree_node *node = &job->nodes[number];
+    if (job->wide > 0 && node->count > HW_LEAF_SIZE && node->count <= HW_WIDE_LEAF_SIZE && !node->children) {
+        box whole = set_bounds(job, number, box_of_leaf(&job->tree->sorted, node));
+        if (hw_bounds_size2(node->bounds) > job->wide * job->wide) return whole;
+    }
     if (node->count <= HW_LEAF_SIZE || !divide(job, node))
         return set_bounds(job, number, box_of_leaf(&job->tree->sorted, node));
     box first = grow(job, node->children);
@@ -182,8 +186,9 @@ hw_status hw_tree_build(hw_tree *tree, hw_tree_def def, hw_compute compute, hw_e
     for (int axis = 0; axis < 3; axis++) tree->step[axis] = (float)(tree->sorted.step[axis] / def.unit);
     size_t share =
         def.forest ? (size_t)HW_MIN(def.total / BRANCHES, LARGEST_FOREST_BRANCH) : count / BRANCHES;
-    builder job = {tree, .softening_width = def.softening_width, .roots = roots,
-                   .branch_size = HW_MAX(share, SMALLEST_BRANCH), .node_count = (unsigned)roots};
+    builder job = {
+        tree,           .softening_width = def.softening_width,        .wide = def.wide,
+        .roots = roots, .branch_size = HW_MAX(share, SMALLEST_BRANCH), .node_count = (unsigned)roots};
     size_t most_branches = HW_MIN(count, roots + HW_MAX_TREE_DEPTH * (count / job.branch_size)) + 1;
     size_t spare = def.softening_width > 0 ? 2 * count : 0;
     void *scratch;

@@ -7,6 +7,7 @@
 
 enum {
     HW_LEAF_SIZE = 32,
+    HW_WIDE_LEAF_SIZE = 96,
     /* A level for each bit of a position and of a softening, and then halvings of particles on one point. */
     HW_MAX_TREE_DEPTH = 256
 };
@@ -50,6 +51,9 @@ typedef struct hw_tree_def {
      * A tile's tree then depends on its own particles alone. */
     bool forest;
     uint64_t total; /* of the particles on all the ranks, which sets the size of a forest's branches */
+    /* A node whose half diagonal is over this is a leaf with up to HW_WIDE_LEAF_SIZE particles. 0: none is.
+     */
+    float wide;
 } hw_tree_def;
 
 /* Room for the nodes of all but contrived trees over that many particles. */

@@ -55,9 +55,17 @@ typedef struct hw_ghost_root {
 /* A tree with those for each node. All zero is empty. */
 typedef struct hw_cell_tree {
     hw_tree tree;
-    hw_buffer cells, multipoles; /* the tree's own, and then the ghosts that other ranks have sent */
-    hw_buffer ghost_roots;       /* hw_ghost_root, by rising tile */
+    hw_buffer cells; /* the tree's own, and then the ghosts that other ranks have sent */
+    /* With a cut-off, few cells are small enough to have a multipole. So those are packed, and each such cell
+     * has the place of its own, as a uint32. */
+    hw_buffer multipoles, multipole_places;
+    size_t multipole_count; /* of the tree's own */
+    hw_buffer ghost_roots;  /* hw_ghost_root, by rising tile */
     size_t ghost_root_count;
 } hw_cell_tree;
+
+static inline hw_multipole *hw_multipole_of(const hw_cell_tree *tree, size_t cell) {
+    return (hw_multipole *)tree->multipoles.data + ((const uint32_t *)tree->multipole_places.data)[cell];
+}
 
 #endif

@@ -35,10 +35,6 @@ enum { FORCE_TERMS = TERMS_BELOW(HW_ORDER), DIPOLE_TERMS = 3 };
 /* Sums in floats are trusted over this many particles. */
 enum { RUN = 2048 };
 
-/* A node with no multipole is listed whole up to this many particles, since culling them is quicker than
- * walking on. */
-enum { MOST_LISTED = 96 };
-
 /* Sets `values` to `first` times u^n / n!, for each of the first `count` multi-indices n. */
 HW_INLINE void taylor_monomials(vfloat *values, int count, vfloat first, const vfloat u[3]) {
     values[0] = first;
@@ -184,7 +180,7 @@ static void make_multipole(particles *run, hw_cell *cell, hw_multipole *multipol
     cell->size = cell->radius * sqrtf(sqrtf(fourth)) * multipole->stretch;
 }
 
-static void p2m(const hw_cell_tree *cells, const hw_cell_def *def, size_t number) {
+static void p2m(const hw_cell_tree *cells, const hw_cell_def *def, size_t number, hw_multipole *multipole) {
     const hw_tree *tree = &cells->tree;
     const hw_tree_node *node = (const hw_tree_node *)tree->nodes.data + number;
     hw_cell *cell = (hw_cell *)cells->cells.data + number;
@@ -201,11 +197,9 @@ static void p2m(const hw_cell_tree *cells, const hw_cell_def *def, size_t number
     }
     cell->radius =
         sqrtf(cell->half[0] * cell->half[0] + cell->half[1] * cell->half[1] + cell->half[2] * cell->half[2]);
-    bool small = cell->radius < def->largest;
-    cell->count = node->children == 0 || (!small && node->count <= MOST_LISTED) ? node->count : 0;
+    cell->count = node->children == 0 ? node->count : 0;
     cell->link = cell->count ? node->first : node->children;
-    if (!small) return;
-    hw_multipole *multipole = (hw_multipole *)cells->multipoles.data + number;
+    if (!multipole) return;
     multipole->mean_softening = spread.max;
     multipole->min_softening = spread.min;
     if (spread.even) cell->min_softening = spread.max;
@@ -264,10 +258,12 @@ HW_INLINE void gather_multipoles(const hw_multipole *multipoles, const uint32_t 
     }
 }
 
-static void m2l(hw_far_list *list, const hw_multipole *multipoles, const hw_mesh_derivatives *mesh,
-                float radius, hw_local *local) {
+static void m2l(hw_far_list *list, const hw_cell_tree *sources, const hw_mesh_derivatives *mesh, float radius,
+                hw_local *local) {
     size_t count = list->count;
     if (count == 0) return;
+    for (size_t i = 0; i < count; i++)
+        list->cells[i] = ((const uint32_t *)sources->multipole_places.data)[list->cells[i]];
     /* The last vector is filled up with copies of the first source, which are then given no weight. */
     uint32_t *const arrays[] = {list->cells, list->apart[0], list->apart[1], list->apart[2], list->radius};
     EACH(array, 0, 5) v_store_bits(arrays[array] + count, (vuint)v_all_ints((int32_t)arrays[array][0]));
@@ -279,7 +275,8 @@ static void m2l(hw_far_list *list, const hw_multipole *multipoles, const hw_mesh
         vfloat distance2 = v_fma(n[0], n[0], v_fma(n[1], n[1], n[2] * n[2])), distance = v_sqrt(distance2),
                inverse = 1 / distance;
         EACH(axis, 0, 3) n[axis] *= -inverse;
-        gather_multipoles(multipoles, list->cells + i, v_load(list->radius + i) * inverse, terms);
+        gather_multipoles(sources->multipoles.data, list->cells + i, v_load(list->radius + i) * inverse,
+                          terms);
         radial_derivatives(mesh, distance2, distance, radial);
         differentiate(radial, n, derivatives);
         scales[0] = v_keep(v_within(i, count), inverse);

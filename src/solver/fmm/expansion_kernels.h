@@ -23,19 +23,19 @@ typedef struct hw_mesh_derivatives {
 
 /* How a tree's cells are made. */
 typedef struct hw_cell_def {
-    float largest;         /* half diagonal that gets a multipole */
     float softening_width; /* as in hw_tree_def */
     float softening;       /* of every particle; negative if they differ */
 } hw_cell_def;
 
 typedef struct hw_expansion_kernels {
-    /* Fills one node's cell and multipole from its particles. No node depends on another. */
-    void (*p2m)(const hw_cell_tree *tree, const hw_cell_def *def, size_t node);
+    /* Fills one node's cell from its particles, and the multipole unless it is NULL. No node depends on
+     * another. */
+    void (*p2m)(const hw_cell_tree *tree, const hw_cell_def *def, size_t node, hw_multipole *multipole);
 
     /* Adds the list to the expansion of a cell of that radius, and empties it. `mesh` is NULL without a
      * cut-off. */
-    void (*m2l)(hw_far_list *list, const hw_multipole *multipoles, const hw_mesh_derivatives *mesh,
-                float radius, hw_local *local);
+    void (*m2l)(hw_far_list *list, const hw_cell_tree *sources, const hw_mesh_derivatives *mesh, float radius,
+                hw_local *local);
 
     /* Moves an expansion by `shift`, from a cell of one radius to one of another. */
     void (*l2l)(hw_local *local, const float shift[3], float from_radius, float to_radius);

@@ -27,6 +27,7 @@ static void free_tree(hw_cell_tree *tree) {
     hw_tree_free(&tree->tree);
     hw_buffer_free(&tree->cells);
     hw_buffer_free(&tree->multipoles);
+    hw_buffer_free(&tree->multipole_places);
     hw_buffer_free(&tree->ghost_roots);
 }
 
@@ -47,6 +48,7 @@ void hw_fmm_discard(const hw_fmm *fmm) {
 
 static hw_status reserve_cells(hw_fmm *fmm, hw_cell_tree *tree, size_t count, hw_error *error) {
     HW_TRY(hw_buffer_reserve(&tree->cells, count, sizeof(hw_cell), error));
+    HW_TRY(hw_buffer_reserve(&tree->multipole_places, count, sizeof(uint32_t), error));
     HW_TRY(hw_buffer_reserve(&tree->multipoles, count, sizeof(hw_multipole), error));
     return hw_buffer_reserve(&fmm->sums, count, sizeof(hw_walk_sums), error);
 }
@@ -60,33 +62,50 @@ hw_status hw_fmm_reserve(hw_fmm *fmm, size_t count, hw_error *error) {
 typedef struct cell_job {
     const hw_cell_tree *tree;
     hw_cell_def def;
+    float largest; /* half diagonal that gets a multipole */
     hw_isa isa;
+    atomic_uint multipole_count;
 } cell_job;
+
+static bool gets_multipole(const cell_job *job, const hw_tree_node *node) {
+    return node->count > 0 && hw_bounds_size2(node->bounds) < job->largest * job->largest;
+}
 
 static void make_cells(void *context, size_t task, int worker) {
     (void)worker;
-    const cell_job *job = context;
-    size_t end = HW_MIN(job->tree->tree.node_count, (task + 1) * CELLS_PER_TASK);
-    for (size_t node = task * CELLS_PER_TASK; node < end; node++)
-        if (((const hw_tree_node *)job->tree->tree.nodes.data)[node].count == 0)
-            ((hw_cell *)job->tree->cells.data)[node] = (hw_cell){0};
+    cell_job *job = context;
+    const hw_cell_tree *tree = job->tree;
+    const hw_tree_node *nodes = tree->tree.nodes.data;
+    size_t first = task * CELLS_PER_TASK, end = HW_MIN(tree->tree.node_count, first + CELLS_PER_TASK);
+    uint32_t multipoles = 0;
+    for (size_t node = first; node < end; node++) multipoles += gets_multipole(job, nodes + node);
+    uint32_t place = atomic_fetch_add(&job->multipole_count, multipoles);
+    for (size_t node = first; node < end; node++) {
+        bool has_multipole = gets_multipole(job, nodes + node);
+        if (has_multipole) ((uint32_t *)tree->multipole_places.data)[node] = place++;
+        if (nodes[node].count == 0)
+            ((hw_cell *)tree->cells.data)[node] = (hw_cell){0};
         else
-            hw_expansion_kernels_for(job->isa)->p2m(job->tree, &job->def, node);
+            hw_expansion_kernels_for(job->isa)->p2m(tree, &job->def, node,
+                                                    has_multipole ? hw_multipole_of(tree, node) : NULL);
+    }
 }
 
 hw_status hw_fmm_build(hw_fmm *fmm, hw_cell_tree *tree, hw_error *error) {
     bool is_sources = tree == &fmm->sources;
     cell_job job = {tree,
-                    {fmm->polynomial ? LARGEST_MULTIPOLE : INFINITY,
-                     (float)(SOFTENING_WIDTH * sqrt(fmm->accuracy)), is_sources ? fmm->softening : -1},
-                    fmm->compute.isa};
-    if (fmm->total <= FEW_SOURCES) job.def.largest = 0;
+                    {(float)(SOFTENING_WIDTH * sqrt(fmm->accuracy)), is_sources ? fmm->softening : -1},
+                    fmm->polynomial ? LARGEST_MULTIPOLE : INFINITY,
+                    .isa = fmm->compute.isa};
+    if (fmm->total <= FEW_SOURCES) job.largest = 0;
+    /* Culling the particles of a node that has no multipole is quicker than walking on. */
     hw_tree_def def = {fmm->unit, is_sources && fmm->softening < 0 ? job.def.softening_width : 0,
-                       .forest = fmm->domains, fmm->total};
+                       .forest = fmm->domains, fmm->total, fmm->polynomial ? LARGEST_MULTIPOLE : 0};
     HW_TRY(hw_tree_build(&tree->tree, def, fmm->compute, error));
     HW_TRY(reserve_cells(fmm, tree, tree->tree.node_count, error));
     hw_parallel_for(fmm->compute.workers, hw_divide_up(tree->tree.node_count, CELLS_PER_TASK), make_cells,
                     &job);
+    tree->multipole_count = job.multipole_count;
     return is_sources ? hw_ghosts_fetch(&fmm->ghosts, tree, fmm->domains, fmm->compute, error) : HW_OK;
 }
 
@@ -105,6 +124,21 @@ static hw_mesh_derivatives differentiate(const double *polynomial) {
         for (int power = 0; power <= HW_SPLIT_DEGREE; power++)
             mesh.of[k][power] = -2 * (float)(power + 1) * mesh.of[k - 1][power + 1];
     return mesh;
+}
+
+static hw_pair_split split_for_pairs(const double *polynomial) {
+    /* The mesh's force over r, and its negative potential, in powers of r^2. */
+    double force[HW_SPLIT_DEGREE + 2] = {0}, phi = hw_mesh_self_phi(polynomial);
+    for (int term = HW_SPLIT_DEGREE; term >= 0; term--) {
+        for (int power = HW_SPLIT_DEGREE; power > 0; power--) force[power] -= force[power - 1];
+        force[0] += polynomial[term];
+    }
+    hw_pair_split split = {.phi = {(float)-phi}};
+    for (int power = 0; power <= HW_SPLIT_DEGREE; power++) {
+        split.force[power] = (float)-force[power];
+        split.phi[power + 1] = (float)(force[power] * (1 + 0.5 / (power + 1)));
+    }
+    return split;
 }
 
 typedef struct walk_job {
@@ -173,7 +207,7 @@ static hw_walk_sums add_up_branches(const hw_fmm *fmm, size_t branches, hw_detai
 
 hw_walk_sums hw_fmm_walk(const hw_fmm *fmm, const hw_force_request *request, bool omega2_from_acceleration,
                          bool adding, hw_tile_load *loads) {
-    float accuracy = (float)fmm->accuracy, polynomial[HW_SPLIT_DEGREE + 1];
+    float accuracy = (float)fmm->accuracy;
     bool very_few = fmm->total <= VERY_FEW_SOURCES;
     walk_job job = {fmm,
                     {.sources = &fmm->sources,
@@ -191,11 +225,11 @@ hw_walk_sums hw_fmm_walk(const hw_fmm *fmm, const hw_force_request *request, boo
                      .omega2_from_acceleration = omega2_from_acceleration,
                      .adding = adding}};
     hw_mesh_derivatives mesh;
+    hw_pair_split split;
     if (fmm->polynomial) {
-        for (int power = 0; power <= HW_SPLIT_DEGREE; power++)
-            polynomial[power] = (float)fmm->polynomial[power];
+        split = split_for_pairs(fmm->polynomial);
         mesh = differentiate(fmm->polynomial);
-        job.walk.polynomial = polynomial;
+        job.walk.split = &split;
         job.walk.mesh = &mesh;
         job.walk.mesh_self_phi = hw_mesh_self_phi(fmm->polynomial);
         job.walk.widest_group = (float)fmax(fmm->half_shortest_side / fmm->unit - 1, 0);

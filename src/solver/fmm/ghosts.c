@@ -89,7 +89,7 @@ static void prune(pruning *self, uint32_t node, uint32_t slot) {
         self->to.cells[slot] = *cell;
         self->to.cells[slot].link = link;
         self->to.multipoles[slot] =
-            cell->size < INFINITY ? ((const hw_multipole *)forest->multipoles.data)[node] : (hw_multipole){0};
+            cell->size < INFINITY ? *hw_multipole_of(forest, node) : (hw_multipole){0};
     }
     if (!in_range) return;
     if (cell->count == 0) {
@@ -179,11 +179,13 @@ static void unpack(void *context, size_t task, int worker) {
     const parcel *one = &self->parcels[task];
     contents from = contents_of(self, one);
     hw_cell *cells = (hw_cell *)forest->cells.data + one->first_cell;
+    size_t first_multipole = forest->multipole_count + (one->first_cell - forest->tree.node_count);
     for (uint32_t i = 0; i < one->cells; i++) {
+        ((uint32_t *)forest->multipole_places.data)[one->first_cell + i] = (uint32_t)first_multipole + i;
         cells[i] = from.cells[i];
         cells[i].link += cells[i].count ? one->first_particle : one->first_cell;
     }
-    memcpy((hw_multipole *)forest->multipoles.data + one->first_cell, from.multipoles,
+    memcpy((hw_multipole *)forest->multipoles.data + first_multipole, from.multipoles,
            one->cells * sizeof(hw_multipole));
     for (size_t array = 0; array < self->array_count; array++)
         memcpy(array_of(&forest->tree.sorted, array) + one->first_particle,
@@ -210,7 +212,8 @@ static hw_status receive_parcels(shipping *self, hw_workers *workers, hw_error *
     if (particles > UINT32_MAX)
         return HW_FAIL(error, HW_NO_MEMORY, "one rank has over 2^32 particles within its reach");
     HW_TRY(hw_buffer_grow(&forest->cells, cells, tree->node_count, sizeof(hw_cell), error));
-    HW_TRY(hw_buffer_grow(&forest->multipoles, cells, tree->node_count, sizeof(hw_multipole), error));
+    HW_TRY(hw_buffer_grow(&forest->multipole_places, cells, tree->node_count, sizeof(uint32_t), error));
+    HW_TRY(hw_buffer_grow(&forest->multipoles, cells, forest->multipole_count, sizeof(hw_multipole), error));
     HW_TRY(hw_buffer_reserve(&forest->ghost_roots, self->count, sizeof(hw_ghost_root), error));
     HW_TRY(hw_sorted_reserve_ghosts(&tree->sorted, particles - tree->sorted.count, error));
     hw_parallel_for(workers, self->count, unpack, self);

@@ -27,6 +27,7 @@ typedef struct group {
     origin from;
     float_box box;
     float min_softening;
+    bool fine;             /* whether positions are taken more finely than the lattice */
     bool lists_softenings; /* whether any source at all could be softer than a target */
     size_t part_count;     /* 0: the whole group sums the first list */
     size_t work;           /* of all the walker's groups so far */
@@ -152,14 +153,15 @@ HW_INLINE void list_particles_in(group *self, size_t first, size_t count, int di
 }
 
 HW_INLINE void list_particles(group *self, size_t first, size_t count) {
-    bool fine = self->walk->sources->tree.sorted.fine[0];
     if (self->space->lists->count + count > HW_LIST_LENGTH) use_list(self);
     if (!self->walk->mesh)
         list_particles_in(self, first, count, 3, true, false);
     else if (self->space->targets.dimensions == 2)
-        list_particles_in(self, first, count, 2, fine, true);
+        list_particles_in(self, first, count, 2, self->fine, true);
+    else if (self->fine)
+        list_particles_in(self, first, count, 3, true, true);
     else
-        list_particles_in(self, first, count, 3, fine, true);
+        list_particles_in(self, first, count, 3, false, true);
 }
 
 /* Pseudo-particles (Kawai and Makino 2001, ApJ 550, L143) have a cell's mass, centre and second moments, so
@@ -173,7 +175,7 @@ static void list_pseudo_particles(group *self, uint32_t number) {
                 z = {-1, -1, -1, -1, 1, 1, 1, 1};
     const eight corners[] = {x, y, z, (4 * x * y * z + 2 * x * y + x * z) * spacing}, none = {0};
     const hw_cell *cell = (const hw_cell *)self->walk->sources->cells.data + number;
-    const hw_multipole *multipole = (const hw_multipole *)self->walk->sources->multipoles.data + number;
+    const hw_multipole *multipole = hw_multipole_of(self->walk->sources, number);
     hw_source_list *list = self->space->lists;
     if (list->count + 8 > HW_LIST_LENGTH) use_list(self);
     const float *factor = multipole->factor;

@@ -1,194 +1,205 @@
+/* One target at a time meets a vector of sources at a time. The loop is bound by its multiplications, so
+ * whatever else it needs is done on the floats' bits, as integers, and the few softened pairs are left to a
+ * second loop. */
 #include "solver/fmm/pair_kernels.h"
 
-#include "base/simd/simd.h"
+#include "base/simd/gather.h"
 
 /* Below any separation on the lattice, and large enough for its inverse cube to be a float. */
 static const float LEAST_SOFTENING = 1e-12F;
 
-typedef struct pair_target {
-    float position[3];
-    float mass, softening, per_softening;
-} pair_target;
+static const float LEAST_DISTANCE2 = 1e-25F;
 
-/* As v_inverse_cube_of_root, but not exactly 1 at 1, which only a cut-off needs. */
-HW_INLINE vfloat v_quick_inverse_cube_of_root(vfloat value) {
-#if HW_LANES == 8
-    vfloat estimate = _mm256_rsqrt_ps(value), square = estimate * estimate;
-    return square * estimate * v_fma(value * square, v_all(-1.5F), v_all(2.5F));
+/* Further than any group is wide, and near enough for the polynomials to be floats there. */
+static const float BEYOND_CUTOFF = 1000;
+
+/* Sums are kept in this unit, which saves Newton's step a multiplication. */
+static const float UNIT = 1.5F;
+
+/* value^-1.5 in that unit, plus `rest`. */
+HW_INLINE vfloat inverse_cube_of_root_plus(vfloat value, vfloat rest) {
+#if HW_LANES >= 8
+    vfloat estimate = v_estimate_inverse_root(value), square = estimate * estimate;
+    return v_fma(square * estimate, v_fma(-value, square, v_all(2.5F / UNIT)), rest);
 #else
-    return v_inverse_cube_of_root(value);
+    return (1 / UNIT) / (value * v_sqrt(value)) + rest;
 #endif
 }
 
-/* The cubic spline's force over r, and its negative potential, phi, in the lanes where r is under the
- * softening. */
-HW_INLINE void soften(vfloat distance2, vfloat softening, vfloat inverse, vfloat *force, vfloat *phi) {
-    vfloat q2 = distance2 * (inverse * inverse), q = v_sqrt(q2), outer2 = v_max(q2, v_all(0.25F));
-    vint inner = q2 < 0.25F, inside = distance2 < softening * softening;
-    vfloat tail = v_inverse_cube_of_root(outer2) * (1 / 15.F);
-    vfloat inner_force = v_fma(q2, v_fma(q, v_all(32), v_all(-38.4F)), v_all(32 / 3.F));
-    vfloat outer_force =
-        v_fma(q, v_fma(q, v_fma(q, v_all(-32 / 3.F), v_all(38.4F)), v_all(-48)), 64 / 3.F - tail);
-    *force =
-        v_select(inside, v_select(inner, inner_force, outer_force) * (inverse * inverse * inverse), *force);
-    vfloat inner_phi = 2.8F - q2 * (16 / 3.F + q2 * (6.4F * q - 9.6F));
-    vfloat outer_phi = 3.2F - q2 * (tail + 32 / 3.F + q * (-16 + q * (9.6F - 32 / 15.F * q)));
-    *phi = v_select(inside, v_select(inner, inner_phi, outer_phi) * inverse, *phi);
+HW_INLINE vfloat polynomial_at(const float *terms, int degree, vfloat x) {
+    vfloat sum = v_all(terms[degree]);
+    for (int power = degree - 1; power >= 0; power--) sum = v_fma(sum, x, v_all(terms[power]));
+    return sum;
 }
 
-/* The mesh's share of phi at that distance, less the constant that makes the pairs' vanish at the
- * cut-off. */
-HW_INLINE vfloat mesh_phi(const float *polynomial, vfloat inward) {
-    vfloat sum = v_all(polynomial[HW_SPLIT_DEGREE] * (0.5F / (HW_SPLIT_DEGREE + 1)));
-    for (int power = HW_SPLIT_DEGREE - 1; power >= 0; power--)
-        sum = v_fma(sum, inward, v_all(polynomial[power] * (0.5F / (float)(power + 1))));
-    return v_fma(sum, inward, v_all(1));
+/* The cubic spline's force over r, and its negative potential less that force times r^2. */
+HW_INLINE vfloat spline_force(vfloat distance2, vfloat inverse, vfloat *phi_beyond) {
+    vfloat q2 = v_min(v_max(distance2 * (inverse * inverse), v_all(1e-16F)), v_all(1));
+    vfloat per_q3 = inverse_cube_of_root_plus(q2, v_all(0)), q = per_q3 * q2 * (q2 * UNIT);
+    vint is_inner = q2 < 0.25F;
+    vfloat inner = v_fma(q2, v_fma(q, v_all(32), v_all(-38.4F)), v_all(32 / 3.F));
+    vfloat outer = v_fma(per_q3, v_all(-UNIT / 15),
+                         polynomial_at((const float[]){64 / 3.F, -48, 38.4F, -32 / 3.F}, 3, q));
+    vfloat inner_phi = 2.8F + q2 * (-16 + q2 * (48 - 38.4F * q));
+    vfloat outer_phi = 3.2F + q2 * polynomial_at((const float[]){-32, 64, -48, 12.8F}, 3, q);
+    *phi_beyond = v_select(is_inner, inner_phi, outer_phi) * (inverse * (1 / UNIT));
+    return v_select(is_inner, inner, outer) * (inverse * inverse * inverse * (1 / UNIT));
 }
 
-/* What is known when the loop is compiled, and the polynomial. */
+/* What is known when the loop is compiled. */
 typedef struct pair_form {
     int dimensions;
-    hw_detail detail;
-    bool mixed;
-    bool has_cutoff;
-    const float *polynomial;
+    bool has_cutoff, mixed, tides, potentials, softened;
 } pair_form;
+
+typedef struct pair_target {
+    float position[3];
+    float mass, softening;
+} pair_target;
 
 /* One target against one vector of sources. */
 typedef struct interaction {
-    vfloat apart[3], distance2, softening, force, phi;
+    vfloat apart[3], distance2, softening, softening2, mass;
 } interaction;
 
 typedef struct running_sums {
-    vfloat acceleration[3], strongest, tide, phi, coincident;
+    vfloat recoil[3]; /* the opposite of the acceleration */
+    vfloat phi, strongest, tide, coincident;
 } running_sums;
 
-/* Beyond the cut-off, this force and the mesh's share are both exactly 1, so nothing needs masking. */
-HW_INLINE interaction interact(const hw_source_list *list, size_t first, const pair_target *target,
-                               pair_form form) {
-    interaction pair = {.softening = v_all(target->softening)};
+/* The distance starts from the least softening, so that a target's own pair is finite. */
+HW_INLINE interaction meet(const hw_source_list *list, size_t first, const pair_target *target,
+                           pair_form form) {
+    interaction pair = {.distance2 = v_all(LEAST_DISTANCE2),
+                        .softening = v_all(target->softening),
+                        .mass = v_load(list->fields[HW_LIST_MASS] + first)};
     for (int axis = 0; axis < form.dimensions; axis++) {
-        vfloat apart = pair.apart[axis] = v_load(list->fields[axis] + first) - target->position[axis];
-        pair.distance2 = axis == 0 ? apart * apart : v_fma(apart, apart, pair.distance2);
+        pair.apart[axis] = target->position[axis] - v_load(list->fields[axis] + first);
+        pair.distance2 = v_fma(pair.apart[axis], pair.apart[axis], pair.distance2);
     }
     if (form.mixed) pair.softening = v_max(v_load(list->fields[HW_LIST_SOFTENING] + first), pair.softening);
-    if (form.has_cutoff) {
-        vfloat kept2 = v_max(v_min(pair.distance2, v_all(1)), pair.softening * pair.softening);
-        pair.force = v_inverse_cube_of_root(kept2);
-        pair.phi = pair.force * kept2;
-    } else {
-        pair.force = v_quick_inverse_cube_of_root(pair.distance2);
-        pair.phi = pair.force * pair.distance2;
-    }
+    pair.softening2 = pair.softening * pair.softening;
     return pair;
 }
 
-HW_INLINE void add_interaction(running_sums *sums, interaction pair, vfloat mass, const pair_target *target,
-                               pair_form form) {
-    vfloat inward = 1 - v_min(pair.distance2, v_all(1)), mesh_force = v_all(form.polynomial[HW_SPLIT_DEGREE]);
-    for (int power = HW_SPLIT_DEGREE - 1; power >= 0; power--)
-        mesh_force = v_fma(mesh_force, inward, v_all(form.polynomial[power]));
-    vfloat force = form.has_cutoff ? pair.force - mesh_force : pair.force;
-    if (form.detail != HW_FORCES_ONLY) {
-        force = v_keep_where_positive(pair.distance2, force);
-        sums->strongest = v_max(v_fma(force, v_all(target->mass), mass * force), sums->strongest);
-        sums->tide += mass * force;
-    }
+/* For floats that are not negative: whether a is below b. */
+HW_INLINE vint is_below(vfloat a, vfloat b) {
+    return ((vint)a - (vint)b) >> 31;
+}
+
+HW_INLINE vint is_apart(const interaction *pair) {
+    return is_below(v_all(LEAST_DISTANCE2), pair->distance2);
+}
+
+/* The lanes that do not count must still be finite. */
+HW_INLINE void add_interaction(running_sums *sums, const interaction *pair, vint counts, vfloat force,
+                               vfloat phi_beyond, float target_mass, pair_form form) {
+    vfloat mass = v_keep(counts, pair->mass), pull = mass * force;
     for (int axis = 0; axis < form.dimensions; axis++)
-        sums->acceleration[axis] = v_fma(mass * force, pair.apart[axis], sums->acceleration[axis]);
-    if (form.detail == HW_WITH_ENERGY) {
-        vfloat mass_apart = v_keep_where_positive(pair.distance2, mass);
-        sums->phi = v_fma(
-            mass_apart, form.has_cutoff ? pair.phi - mesh_phi(form.polynomial, inward) : pair.phi, sums->phi);
-        sums->coincident += mass - mass_apart;
+        sums->recoil[axis] = v_fma(pull, pair->apart[axis], sums->recoil[axis]);
+    if (form.tides) {
+        sums->strongest = v_max(v_fma(force, v_keep(counts, v_all(target_mass)), pull), sums->strongest);
+        sums->tide += pull;
+    }
+    if (form.potentials) sums->phi += v_fma(pull, pair->distance2, mass * phi_beyond);
+}
+
+HW_INLINE vfloat mesh_force(const hw_pair_split *split, vfloat distance2, pair_form form) {
+    return form.has_cutoff ? polynomial_at(split->force, HW_SPLIT_DEGREE, distance2) : v_all(0);
+}
+
+HW_INLINE vfloat mesh_phi(const hw_pair_split *split, vfloat distance2, pair_form form) {
+    return form.has_cutoff ? polynomial_at(split->phi, HW_SPLIT_DEGREE + 1, distance2) : v_all(0);
+}
+
+HW_INLINE void store_sums(hw_pair_sums *sums, size_t i, const running_sums *lanes, pair_form form) {
+    float totals[4] = {0};
+    v_add_sums(totals,
+               (const vfloat[]){lanes->recoil[0], lanes->recoil[1], lanes->recoil[2],
+                                form.potentials ? lanes->phi : lanes->tide},
+               4);
+    for (int axis = 0; axis < form.dimensions; axis++) sums->acceleration[axis][i] -= UNIT * totals[axis];
+    if (form.tides) {
+        sums->strongest[i] = HW_MAX(UNIT * v_greatest(lanes->strongest), sums->strongest[i]);
+        sums->tide[i] += UNIT * (form.potentials ? v_sum(lanes->tide) : totals[3]);
+    }
+    if (form.potentials) {
+        sums->phi[i] += UNIT * totals[3];
+        sums->coincident[i] += v_sum(lanes->coincident);
     }
 }
 
-HW_INLINE void add_lanes(hw_pair_sums *sums, size_t i, const running_sums *lanes, pair_form form) {
-    for (int axis = 0; axis < form.dimensions; axis++)
-        sums->acceleration[axis][i] += v_sum(lanes->acceleration[axis]);
-    if (form.detail == HW_FORCES_ONLY) return;
-    sums->strongest[i] = v_greatest(v_max(lanes->strongest, v_all(sums->strongest[i])));
-    sums->tide[i] += v_sum(lanes->tide);
-    if (form.detail != HW_WITH_ENERGY) return;
-    sums->phi[i] += v_sum(lanes->phi);
-    sums->coincident[i] += v_sum(lanes->coincident);
-}
-
-/* Several targets go side by side, since each one's work is a long chain that would leave the processor
- * waiting. */
-enum { UNROLLED_TARGETS = 2 };
-
-HW_INLINE void sum_pairs(const hw_source_list *list, hw_pair_targets *all, size_t at, int count,
-                         pair_form form) {
-    pair_target targets[UNROLLED_TARGETS];
-    for (int i = 0; i < count; i++) {
-        float softening = HW_MAX(all->softening[at + i], LEAST_SOFTENING);
-        targets[i] =
-            (pair_target){{all->position[0][at + i], all->position[1][at + i], all->position[2][at + i]},
-                          all->mass[at + i],
-                          softening,
-                          1 / softening};
-    }
-    running_sums lanes[UNROLLED_TARGETS] = {0};
+HW_INLINE void sum_pairs(const hw_source_list *list, hw_pair_targets *all, const hw_pair_split *split,
+                         size_t at, pair_form form) {
+    const pair_target target = {{all->position[0][at], all->position[1][at], all->position[2][at]},
+                                all->mass[at],
+                                HW_MAX(all->softening[at], 2 * LEAST_SOFTENING)};
+    running_sums sums;
+    sums.phi = sums.strongest = sums.tide = sums.coincident = v_all(0);
+    for (int axis = 0; axis < 3; axis++) sums.recoil[axis] = v_all(0);
+    uint16_t softened[HW_LIST_LENGTH / HW_LANES + 1];
+    size_t softened_count = 0;
     for (size_t first = 0, end = list->count; first < end; first += HW_LANES) {
-        interaction pairs[UNROLLED_TARGETS];
-        vint soft = {0};
-        bool any_soft = false; /* for AVX-512, whose masks are not vectors */
-#pragma GCC unroll 4
-        for (int i = 0; i < count; i++) {
-            pairs[i] = interact(list, first, &targets[i], form);
-            /* Lists in the open are long, so there it is quicker to let a target's own pair count as
-             * softened. */
-            vfloat softening2 = pairs[i].softening * pairs[i].softening;
-            if (HW_LANES == 16 && form.has_cutoff)
-                any_soft |= v_any_positive_below(pairs[i].distance2, softening2);
-            else
-                soft |= (pairs[i].distance2 < softening2) &
-                        (form.has_cutoff ? pairs[i].distance2 > 0 : v_all_ints(-1));
+        const interaction pair = meet(list, first, &target, form);
+        vint counts = form.has_cutoff ? is_below(pair.distance2, v_all(1)) : v_all_ints(-1);
+        if (form.softened) {
+            vint is_softened = is_below(pair.distance2, pair.softening2);
+            softened[softened_count] = (uint16_t)first;
+            softened_count += v_any(is_softened);
+            counts &= ~is_softened;
+        } else if (form.tides || form.potentials) {
+            counts &= is_apart(&pair);
+            sums.coincident += v_keep(~is_apart(&pair), pair.mass);
         }
-        if (__builtin_expect(any_soft || v_any(soft), 0)) {
-#pragma GCC unroll 4
-            for (int i = 0; i < count; i++)
-                soften(pairs[i].distance2, pairs[i].softening,
-                       form.mixed ? 1 / pairs[i].softening : v_all(targets[i].per_softening), &pairs[i].force,
-                       &pairs[i].phi);
-        }
-#pragma GCC unroll 4
-        for (int i = 0; i < count; i++)
-            add_interaction(&lanes[i], pairs[i], v_load(list->fields[HW_LIST_MASS] + first), &targets[i],
-                            form);
+        add_interaction(&sums, &pair, counts,
+                        inverse_cube_of_root_plus(pair.distance2, mesh_force(split, pair.distance2, form)),
+                        mesh_phi(split, pair.distance2, form), target.mass, form);
     }
-#pragma GCC unroll 4
-    for (int i = 0; i < count; i++) add_lanes(&all->sums, at + i, &lanes[i], form);
+    for (size_t i = 0; i < softened_count; i++) {
+        const interaction pair = meet(list, softened[i], &target, form);
+        vfloat phi_beyond, force = spline_force(pair.distance2, 1 / pair.softening, &phi_beyond);
+        add_interaction(&sums, &pair, is_below(pair.distance2, pair.softening2) & is_apart(&pair),
+                        force + mesh_force(split, pair.distance2, form),
+                        phi_beyond + mesh_phi(split, pair.distance2, form), target.mass, form);
+        sums.coincident += v_keep(~is_apart(&pair), pair.mass);
+    }
+    store_sums(&all->sums, at, &sums, form);
 }
 
 HW_INLINE void add_in(const hw_source_list *list, hw_pair_targets *targets, size_t first, size_t end,
                       pair_form form) {
-    for (; first + UNROLLED_TARGETS <= end; first += UNROLLED_TARGETS)
-        sum_pairs(list, targets, first, UNROLLED_TARGETS, form);
-    for (; first < end; first++) sum_pairs(list, targets, first, 1, form);
+    hw_pair_split split = {0};
+    for (int power = 0; form.has_cutoff && power <= HW_SPLIT_DEGREE + 1; power++) {
+        split.force[power] = targets->split->force[power] * (1 / UNIT);
+        split.phi[power] = targets->split->phi[power] * (1 / UNIT);
+    }
+    pair_form softened = form;
+    softened.softened = true;
+    for (; first < end; first++)
+        if (form.mixed || targets->softening[first] > LEAST_SOFTENING)
+            sum_pairs(list, targets, &split, first, softened);
+        else
+            sum_pairs(list, targets, &split, first, form);
 }
 
 /* One copy of the loop is compiled for each form, and each is a function of its own so that it compiles
  * quickly. */
 typedef void adder(const hw_source_list *list, hw_pair_targets *targets, size_t first, size_t end);
 
-#define ADDER(name, dimensions, has_cutoff, detail, mixed)                                                   \
+#define ADDER(name, ...)                                                                                     \
     static void name(const hw_source_list *list, hw_pair_targets *targets, size_t first, size_t end) {       \
-        float polynomial[HW_SPLIT_DEGREE + 1] = {0};                                                         \
-        if (has_cutoff) memcpy(polynomial, targets->polynomial, sizeof polynomial);                          \
-        add_in(list, targets, first, end, (pair_form){dimensions, detail, mixed, has_cutoff, polynomial});   \
+        add_in(list, targets, first, end, (pair_form){__VA_ARGS__, false});                                  \
     }
-#define ADDERS(name, dimensions, has_cutoff)                                                                 \
-    ADDER(name##_forces, dimensions, has_cutoff, HW_FORCES_ONLY, false)                                      \
-    ADDER(name##_omega2, dimensions, has_cutoff, HW_WITH_OMEGA2, false)                                      \
-    ADDER(name##_energy, dimensions, has_cutoff, HW_WITH_ENERGY, false)                                      \
-    ADDER(name##_mixed_forces, dimensions, has_cutoff, HW_FORCES_ONLY, true)                                 \
-    ADDER(name##_mixed_omega2, dimensions, has_cutoff, HW_WITH_OMEGA2, true)                                 \
-    ADDER(name##_mixed_energy, dimensions, has_cutoff, HW_WITH_ENERGY, true)                                 \
-    static adder *const name[2][3] = {{name##_forces, name##_omega2, name##_energy},                         \
-                                      {name##_mixed_forces, name##_mixed_omega2, name##_mixed_energy}};
+#define FOUR_ADDERS(name, ...)                                                                               \
+    ADDER(name##_forces, __VA_ARGS__, false, false)                                                          \
+    ADDER(name##_potentials, __VA_ARGS__, false, true)                                                       \
+    ADDER(name##_tides, __VA_ARGS__, true, false)                                                            \
+    ADDER(name##_all, __VA_ARGS__, true, true)
+#define FOUR_NAMES(name) name##_forces, name##_potentials, name##_tides, name##_all
+#define ADDERS(name, ...)                                                                                    \
+    FOUR_ADDERS(name, __VA_ARGS__, false)                                                                    \
+    FOUR_ADDERS(name##_mixed, __VA_ARGS__, true)                                                             \
+    static adder *const name[] = {FOUR_NAMES(name), FOUR_NAMES(name##_mixed)};
 
 ADDERS(in_a_sheet, 2, true)
 ADDERS(in_a_volume, 3, true)
@@ -196,12 +207,14 @@ ADDERS(in_the_open, 3, false)
 
 static void add(hw_source_list *list, hw_pair_targets *targets, size_t first, size_t count) {
     /* The last vector is filled up with massless sources that are far from every target. */
+    float far = targets->split ? BEYOND_CUTOFF : HW_BEYOND_ALL;
     for (int field = 0; field < HW_LIST_FIELDS; field++)
-        v_store(list->fields[field] + list->count, v_all(field < HW_LIST_MASS ? HW_BEYOND_ALL : 0));
-    adder *const(*adders)[3] = !targets->polynomial       ? in_the_open
-                               : targets->dimensions == 2 ? in_a_sheet
-                                                          : in_a_volume;
-    adders[targets->mixed][targets->detail](list, targets, first, first + count);
+        v_store(list->fields[field] + list->count, v_all(field < HW_LIST_MASS ? far : 0));
+    adder *const *adders = !targets->split            ? in_the_open
+                           : targets->dimensions == 2 ? in_a_sheet
+                                                      : in_a_volume;
+    adders[4 * targets->mixed + 2 * targets->tides + targets->potentials](list, targets, first,
+                                                                          first + count);
 }
 
 HW_DEFINE_KERNELS(hw_pair_kernels) = {add};

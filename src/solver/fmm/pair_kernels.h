@@ -23,13 +23,19 @@ typedef struct hw_pair_sums {
     float coincident[HW_GROUP_SIZE]; /* the mass of those that are, the target included */
 } hw_pair_sums;
 
+/* What is added to a pair's force over r because a mesh carries part of it, and to its negative potential
+ * less that force times r^2. They are polynomials in r^2, lowest power first. */
+typedef struct hw_pair_split {
+    float force[HW_SPLIT_DEGREE + 2], phi[HW_SPLIT_DEGREE + 2];
+} hw_pair_split;
+
 typedef struct hw_pair_targets {
     _Alignas(64) float position[3][HW_GROUP_SIZE + HW_MOST_LANES];
     const float *mass, *softening;
     int dimensions;
-    hw_detail detail;
-    bool mixed;              /* whether any source could be softer than a target */
-    const float *polynomial; /* of the force split; NULL without a cut-off */
+    bool tides, potentials; /* whether the sums need the first two after the acceleration, and the last two */
+    bool mixed;             /* whether any source could be softer than a target */
+    const hw_pair_split *split; /* NULL without a cut-off */
     hw_pair_sums sums;
 } hw_pair_targets;
 

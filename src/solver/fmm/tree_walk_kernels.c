@@ -28,6 +28,9 @@ static const float TIDE_WEIGHT = 0.5F;
  * acceleration under which another counts as dwarfed. */
 static const float WIDEST_PER_SOFTENING = 100, DWARFED = 0.01F;
 
+/* A group this many lattice steps wide has floats that are about as coarse as the lattice. */
+static const float COARSE_STEPS = 0x1p23F;
+
 /* In the time of one pair: judging a source cell, with its expansion if it is taken. */
 enum { WORK_PER_CELL = 50 };
 
@@ -87,8 +90,7 @@ HW_INLINE vint take_expansions(walker *self, const target_cell *target, const so
         v_store_chosen(list->apart[axis] + list->count, (vuint)seen->apart[axis], choice);
     list->count += v_chosen_count(choice);
     if (list->count >= HW_FAR_LENGTH)
-        self->expansions->m2l(list, self->walk->sources->multipoles.data, self->walk->mesh, target->radius,
-                              &far->local);
+        self->expansions->m2l(list, self->walk->sources, self->walk->mesh, target->radius, &far->local);
     vfloat force = v_keep(judged.passes, seen->mass * seen->inverse * seen->inverse);
     sums->force += force;
     /* A mesh carries most of the force near the cut-off. */
@@ -153,8 +155,8 @@ HW_INLINE void meet_sources(walker *self, const target_cell *given, cell_list ca
         for (uint32_t child = 0; child < 2; child++, count += v_chosen_count(choice))
             v_store_chosen(waiting + count, seen.link + child, choice);
     }
-    self->expansions->m2l(&self->space->far, self->walk->sources->multipoles.data, self->walk->mesh,
-                          target.radius, &far->local);
+    self->expansions->m2l(&self->space->far, self->walk->sources, self->walk->mesh, target.radius,
+                          &far->local);
     far->force += v_sum(sums.force);
     far->tide += v_sum(sums.tide);
     far->error2 += v_sum(sums.error2);
@@ -229,10 +231,9 @@ static float typical_acceleration(const walker *self) {
 
 static void store_energy(walker *self, size_t i, const hw_particle_arrays *to, size_t slot) {
     const hw_pair_targets *targets = &self->space->targets;
-    const float *polynomial = self->walk->polynomial;
     double mass = targets->mass[i], softening = targets->softening[i];
     double central_phi = softening > 0 ? HW_SPLINE_RADIUS / softening : 0;
-    if (polynomial) central_phi -= self->walk->mesh_self_phi;
+    if (self->walk->mesh) central_phi -= self->walk->mesh_self_phi;
     double potential = -(targets->sums.phi[i] + (targets->sums.coincident[i] - mass) * central_phi);
     if (to->potential)
         to->potential[slot] = (float)((self->walk->adding ? to->potential[slot] : 0) + potential);
@@ -324,10 +325,11 @@ static bool load_group(walker *self, size_t first, size_t count, hw_bounds bound
     all->first = first;
     all->count = count;
     all->from = origin_near(tree, bounds, first);
+    float coarse = COARSE_STEPS * HW_MAX(HW_MAX(tree->step[0], tree->step[1]), tree->step[2]);
+    all->fine = tree->sorted.fine[0] && !(walk->mesh && hw_bounds_size2(bounds) > coarse * coarse);
     for (int axis = 0; axis < 3; axis++)
         for (size_t i = 0; i < count; i += HW_LANES)
-            v_store(targets->position[axis] + i,
-                    v_offset(tree, first + i, &all->from, axis, tree->sorted.fine[0]));
+            v_store(targets->position[axis] + i, v_offset(tree, first + i, &all->from, axis, all->fine));
     targets->mass = tree->sorted.mass + first;
     targets->softening = tree->sorted.softening + first;
     all->min_softening = min_softening;
@@ -373,7 +375,7 @@ static target_cell target_at(const walker *self, uint32_t number, const far_fiel
                           .expansion_error = walk->expansions.absolute * far->force,
                           .pseudo_error = walk->pseudo_particles.absolute * far->force};
     if (target.expands) {
-        const hw_multipole *multipole = (const hw_multipole *)walk->targets->multipoles.data + number;
+        const hw_multipole *multipole = hw_multipole_of(walk->targets, number);
         target.min_softening = multipole->min_softening;
         target.size = cell->radius * multipole->stretch;
         target.coherence = multipole->stretch * multipole->stretch;
@@ -412,10 +414,10 @@ static hw_walk_sums walk_branch(const hw_tree_walk *walk, uint32_t node, size_t 
     self.expansions = hw_expansion_kernels_for(walk->isa);
     self.sums = (hw_walk_sums){0};
     space->targets.dimensions = walk->mesh ? walk->targets->tree.sorted.aspect.dimensions : 3;
-    space->targets.polynomial = walk->polynomial;
+    space->targets.split = walk->split;
     /* An omega2 that comes from the acceleration needs nothing more of the pairs. */
-    space->targets.detail =
-        walk->detail == HW_WITH_OMEGA2 && walk->omega2_from_acceleration ? HW_FORCES_ONLY : walk->detail;
+    space->targets.tides = walk->detail != HW_FORCES_ONLY && !walk->omega2_from_acceleration;
+    space->targets.potentials = walk->detail == HW_WITH_ENERGY;
     space->lists->count = space->far.count = self.group.work = 0;
     self.roots = (cell_list){space->candidates, roots};
     descend(&self, node, self.roots, &(far_field){0});

@@ -24,7 +24,7 @@ typedef struct hw_tree_walk {
     const hw_cell_tree *sources, *targets;
     const hw_particle_set *results; /* that the targets came from */
     hw_isa isa;
-    const float *polynomial; /* of the force split; NULL without a cut-off, and then so is the next */
+    const hw_pair_split *split; /* NULL without a cut-off, and then so is the next */
     const hw_mesh_derivatives *mesh;
     double mesh_self_phi; /* what the mesh gives a unit mass of its own negative potential */
     hw_tolerance expansions, pseudo_particles;

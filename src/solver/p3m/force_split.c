@@ -4,44 +4,67 @@
 #include <string.h>
 
 #include "base/quadrature.h"
-#include "halowell/world.h"
 
-/* For cut-offs of so many mesh spacings: the polynomial and differences that make Hockney and Eastwood's
- * error integral least under quintic splines. tools/force_split.py finds them. */
+/* For cut-offs of so many mesh spacings: the root of Hockney and Eastwood's error integral Q, and the
+ * polynomial and differences that make it least. tools/force_split.py finds them. */
 typedef struct design {
-    double spacings;
+    double spacings, error;
     double polynomial[HW_SPLIT_DEGREE];
     double difference[HW_STENCIL_RADIUS - 1];
 } design;
 
-static const design DESIGNS[] = {
-    {2.5, {1.16411, 2.01471, -0.65375, 1.23959}, {-0.34170, 0.10783, -0.01971}},
-    {3.0, {1.33299, 1.91049, 0.00890, 1.54887}, {-0.32376, 0.09392, -0.01546}},
-    {3.5, {1.39746, 1.96184, 0.24529, 1.96083}, {-0.30959, 0.08365, -0.01258}},
-    {4.0, {1.43663, 1.92248, 0.64342, 2.01232}, {-0.29930, 0.07658, -0.01073}},
-    {4.5, {1.45938, 1.90884, 0.91236, 2.13307}, {-0.29251, 0.07210, -0.00961}},
-    {5.0, {1.47223, 1.89790, 1.12159, 2.17742}, {-0.28762, 0.06895, -0.00884}},
-    {6.0, {1.48618, 1.88580, 1.42169, 2.25485}, {-0.28170, 0.06520, -0.00796}},
-    {7.0, {1.49252, 1.88011, 1.61865, 2.29938}, {-0.28235, 0.06538, -0.00795}},
-    {8.0, {1.49560, 1.87734, 1.74872, 2.32469}, {-0.28285, 0.06548, -0.00792}},
+static const design CUBIC_DESIGNS[] = {
+    {2.0, 3.57e-3, {0.42052, 3.75930, -4.52066, 2.63084}, {-0.35718, 0.12069, -0.02394}},
+    {2.5, 1.42e-3, {0.97650, 2.32177, -1.55240, 1.37085}, {-0.33193, 0.10015, -0.01731}},
+    {3.0, 6.32e-4, {1.22038, 1.88296, -0.34865, 1.00542}, {-0.31627, 0.08836, -0.01385}},
+    {3.5, 3.17e-4, {1.33738, 1.75264, 0.31301, 0.90747}, {-0.30477, 0.08023, -0.01164}},
+    {4.0, 1.72e-4, {1.39484, 1.73489, 0.62416, 0.95189}, {-0.29783, 0.07549, -0.01041}},
 };
 
-/* The mesh's error falls as this power of the spacings in the cut-off. */
-static const double MESH_ERROR_POWER = 5.7;
+static const design QUINTIC_DESIGNS[] = {
+    {2.5, 7.61e-4, {1.16411, 2.01471, -0.65375, 1.23959}, {-0.34170, 0.10783, -0.01971}},
+    {3.0, 2.74e-4, {1.33299, 1.91049, 0.00890, 1.54887}, {-0.32376, 0.09392, -0.01546}},
+    {3.5, 1.12e-4, {1.39746, 1.96184, 0.24529, 1.96083}, {-0.30959, 0.08365, -0.01258}},
+    {4.0, 5.32e-5, {1.43663, 1.92248, 0.64342, 2.01232}, {-0.29930, 0.07658, -0.01073}},
+    {4.5, 2.70e-5, {1.45938, 1.90884, 0.91236, 2.13307}, {-0.29251, 0.07210, -0.00961}},
+    {5.0, 1.49e-5, {1.47223, 1.89790, 1.12159, 2.17742}, {-0.28762, 0.06895, -0.00884}},
+    {6.0, 5.15e-6, {1.48618, 1.88580, 1.42169, 2.25485}, {-0.28170, 0.06520, -0.00796}},
+    {7.0, 2.28e-6, {1.49252, 1.88011, 1.61865, 2.29938}, {-0.28235, 0.06538, -0.00795}},
+    {8.0, 9.48e-7, {1.49560, 1.87734, 1.74872, 2.32469}, {-0.28285, 0.06548, -0.00792}},
+};
 
-/* Initial conditions are near a lattice, whose own modes alias if the cut-off has fewer spacings than an
- * error of 0.001 needs. So only accuracies coarser than the default get fewer. */
-static const double LATTICE_ERROR_POWER = 8;
+static const double FEWEST_SPACINGS = 2.25, MOST_SPACINGS = 8;
 
-/* What gives an error of 0.001, with a margin, on the worst of the sets in docs/exact-law.md. By dimensions.
- */
-static const double SPACINGS[] = {[2] = 4.0, [3] = 3.75};
+/* Cut-offs go up by this many spacings, so that a run seldom needs a new influence function. */
+static const double SPACINGS_STEP = 0.125;
 
-/* The mesh that costs about as much as the pairs do in a cosmic web. By dimensions. */
+/* Past this many spacings, the pairs that cubic splines need cost more than quintic splines do. */
+static const double LONGEST_CUBIC = 3.25;
+
+/* The particles' sensitivity is their rms error over the root of Q. Its square is estimated from a survey,
+ * with these factors. docs/exact-law.md has the sets that they were fitted on. */
+static const double SMOOTH_SENSITIVITY2 = 1.3, PER_CLUMPING = 14;
+
+/* A lattice's own modes alias, so it needs several times what random points do. By dimensions. Shot noise
+ * under the second of these is that of a clustered set. */
+static const double PER_SHOT_NOISE[] = {[2] = 120, [3] = 1100}, LATTICE_SHOT_NOISE = 0.01;
+
+/* The error of quintic splines falls so steeply with the cut-off that a margin costs little. */
+static const double QUINTIC_MARGIN = 1.25;
+
+/* That of a cosmic web, with a margin; and what small sets are taken to have at least, since the errors of a
+ * few particles do not average out. */
+static const double WEB_SENSITIVITY = 1.57, FEW_SENSITIVITY = 20;
+enum { FEW_PARTICLES = 2000 };
+
+/* The mesh is sized for a cut-off of this many spacings at an accuracy of 0.001, and for more at finer ones,
+ * since its error falls as that power of them. By dimensions. */
+static const double SPACINGS[] = {[2] = 4.0, [3] = 3.75}, MESH_ERROR_POWER = 5.7;
+
+/* A larger mesh would save little time, and take more memory. By dimensions. */
 static const double NODES_PER_PARTICLE[] = {[2] = 4, [3] = 3.7};
 
-/* A mesh this small costs next to nothing, so small sets get the most accurate design. They need it, since
- * the errors of a few particles do not average out. */
+/* A mesh this small costs next to nothing, so small sets get the most accurate design. */
 static const double FEW_NODES = 24 * 24 * 24;
 
 /* As a part of the shortest side. Under a half, so that only the nearest image is in reach. */
@@ -56,16 +79,18 @@ static int quick_size(double least) {
             if (tiles[i] * times >= least && tiles[i] * times % 2 == 0) return tiles[i] * times;
 }
 
-static void take_design(hw_split *split, double spacings) {
-    size_t above = 1;
-    while (above + 1 < HW_COUNT_OF(DESIGNS) && DESIGNS[above].spacings < spacings) above++;
-    const design *low = &DESIGNS[above - 1], *high = &DESIGNS[above];
-    double part = fmin((spacings - low->spacings) / (high->spacings - low->spacings), 1);
-    split->polynomial[0] = split->difference[0] = 1;
+static design design_at(hw_spline_order order, double spacings) {
+    const design *rows = order == HW_CUBIC ? CUBIC_DESIGNS : QUINTIC_DESIGNS;
+    size_t count = order == HW_CUBIC ? HW_COUNT_OF(CUBIC_DESIGNS) : HW_COUNT_OF(QUINTIC_DESIGNS), above = 1;
+    while (above + 1 < count && rows[above].spacings < spacings) above++;
+    design result = rows[above - 1], high = rows[above];
+    double part = fmin((spacings - result.spacings) / (high.spacings - result.spacings), 1);
+    result.error *= pow(high.error / result.error, part);
     for (int i = 0; i < HW_SPLIT_DEGREE; i++)
-        split->polynomial[i + 1] = low->polynomial[i] + part * (high->polynomial[i] - low->polynomial[i]);
+        result.polynomial[i] += part * (high.polynomial[i] - result.polynomial[i]);
     for (int i = 0; i < HW_STENCIL_RADIUS - 1; i++)
-        split->difference[i + 1] = low->difference[i] + part * (high->difference[i] - low->difference[i]);
+        result.difference[i] += part * (high.difference[i] - result.difference[i]);
+    return result;
 }
 
 static double volume_of(const hw_space *space, double unit) {
@@ -74,45 +99,77 @@ static double volume_of(const hw_space *space, double unit) {
     return volume;
 }
 
-/* Returns the widest spacing that the sizes come to. */
-static hw_status size_mesh(hw_split *split, const hw_space *space, int rank_count, double *spacing,
+/* Also sets the spacing to the widest that the sizes come to. */
+static hw_status size_mesh(hw_mesh_plan *plan, const hw_space *space, int rank_count, double spacing,
                            hw_error *error) {
-    hw_status status = hw_memory_check(volume_of(space, *spacing) * sizeof(float) / rank_count, error);
-    double widest = 0;
+    hw_status status = hw_memory_check(volume_of(space, spacing) * sizeof(float) / rank_count, error);
     for (int axis = 0; axis < space->dimensions && status == HW_OK; axis++) {
-        split->mesh[axis] = quick_size(space->size[axis] / *spacing);
-        widest = fmax(widest, space->size[axis] / split->mesh[axis]);
+        plan->mesh[axis] = quick_size(space->size[axis] / spacing);
+        plan->spacing = fmax(plan->spacing, space->size[axis] / plan->mesh[axis]);
     }
-    *spacing = widest;
     return hw_error_at(error, status, "the exact law's mesh, for a box this thin or full");
 }
 
-hw_status hw_split_choose(hw_split *split, const hw_space *space, uint64_t count, int rank_count,
-                          double softening, double accuracy, hw_error *error) {
+hw_status hw_mesh_plan_make(hw_mesh_plan *plan, const hw_space *space, hw_mesh_needs needs, hw_error *error) {
     int dimensions = space->dimensions;
-    double shortest = hw_space_shortest_side(space), softened = HW_SPLINE_RADIUS * softening,
-           tightening = 0.001 / accuracy;
+    double shortest = hw_space_shortest_side(space), softened = HW_SPLINE_RADIUS * needs.softening;
     if (softened > shortest / 2)
         return HW_FAIL(
             error, HW_BAD_INPUT,
             "a softening of %g reaches past half the shortest side; the exact law needs at most %g",
-            softening, shortest / 2 / HW_SPLINE_RADIUS);
-    *split = (hw_split){.mesh = {1, 1, 1}};
+            needs.softening, shortest / 2 / HW_SPLINE_RADIUS);
+    *plan =
+        (hw_mesh_plan){dimensions,
+                       {1, 1, 1},
+                       needs.accuracy,
+                       .least_cutoff = softened,
+                       .least_sensitivity = needs.count < FEW_PARTICLES ? FEW_SENSITIVITY : WEB_SENSITIVITY};
 
-    double most_spacings = DESIGNS[HW_COUNT_OF(DESIGNS) - 1].spacings;
-    double spacings = SPACINGS[dimensions] * pow(fmax(tightening, 1), 1 / MESH_ERROR_POWER) *
-                      pow(fmin(HW_DEFAULT_ACCURACY / accuracy, 1), 1 / LATTICE_ERROR_POWER);
-    double nodes = NODES_PER_PARTICLE[dimensions] * pow(spacings / SPACINGS[dimensions], dimensions / 2.0) *
-                   (double)HW_MAX(count, 1);
-    double cutoff = spacings * shortest * pow(volume_of(space, shortest) / nodes, 1.0 / dimensions);
+    double usual = SPACINGS[dimensions] * pow(fmax(0.001 / needs.accuracy, 1), 1 / MESH_ERROR_POWER);
+    double nodes = NODES_PER_PARTICLE[dimensions] * pow(usual / SPACINGS[dimensions], dimensions / 2.0) *
+                   (double)HW_MAX(needs.count, 1);
+    double cutoff = usual * shortest * pow(volume_of(space, shortest) / nodes, 1.0 / dimensions);
     cutoff = fmax(fmin(cutoff, LONGEST_CUTOFF * shortest), softened);
-    spacings =
-        fmax(spacings, fmin(pow(FEW_NODES / volume_of(space, cutoff), 1.0 / dimensions), most_spacings));
-    double spacing = cutoff / spacings;
-    HW_TRY(size_mesh(split, space, rank_count, &spacing, error));
-    split->cutoff = fmax(spacings * spacing, softened);
-    take_design(split, split->cutoff / spacing);
+    double free_spacings = fmin(pow(FEW_NODES / volume_of(space, cutoff), 1.0 / dimensions), MOST_SPACINGS);
+    double spacings = fmax(usual, free_spacings);
+    HW_TRY(size_mesh(plan, space, needs.rank_count, cutoff / spacings, error));
+    plan->least_spacings = fmax(needs.long_steps || free_spacings > usual ? spacings : FEWEST_SPACINGS,
+                                softened / plan->spacing);
+    plan->most_spacings = fmax(fmin(LONGEST_CUTOFF * shortest / plan->spacing, MOST_SPACINGS), spacings);
     return HW_OK;
+}
+
+static double allowed_error(const hw_mesh_plan *plan, hw_gradient_survey survey) {
+    double lattice = survey.shot_noise * survey.shot_noise / (survey.shot_noise + LATTICE_SHOT_NOISE);
+    double sensitivity2 =
+        SMOOTH_SENSITIVITY2 + PER_CLUMPING * survey.clumping + PER_SHOT_NOISE[plan->dimensions] * lattice;
+    return plan->accuracy / fmax(sqrt(sensitivity2), plan->least_sensitivity);
+}
+
+/* The least that bring the design's error down to `allowed`, or else the most that the plan has room for. */
+static double spacings_for(const hw_mesh_plan *plan, hw_spline_order order, double allowed) {
+    double spacings =
+        fmax(plan->least_spacings, (order == HW_CUBIC ? CUBIC_DESIGNS : QUINTIC_DESIGNS)->spacings);
+    while (spacings + SPACINGS_STEP <= plan->most_spacings && design_at(order, spacings).error > allowed)
+        spacings += SPACINGS_STEP;
+    return spacings;
+}
+
+hw_split hw_split_choose(const hw_mesh_plan *plan, hw_gradient_survey survey) {
+    hw_split split = {.order = HW_CUBIC, .polynomial = {1}, .difference = {1}};
+    double allowed = allowed_error(plan, survey), spacings = spacings_for(plan, HW_CUBIC, allowed);
+    double longest = fmin(fmax(LONGEST_CUBIC, plan->least_spacings),
+                          CUBIC_DESIGNS[HW_COUNT_OF(CUBIC_DESIGNS) - 1].spacings);
+    if (spacings > longest || design_at(HW_CUBIC, spacings).error > allowed) {
+        split.order = HW_QUINTIC;
+        spacings = spacings_for(plan, HW_QUINTIC, allowed / QUINTIC_MARGIN);
+    }
+    split.cutoff = fmax(spacings * plan->spacing, plan->least_cutoff);
+    design chosen = design_at(split.order, spacings);
+    split.error = chosen.error;
+    memcpy(split.polynomial + 1, chosen.polynomial, sizeof chosen.polynomial);
+    memcpy(split.difference + 1, chosen.difference, sizeof chosen.difference);
+    return split;
 }
 
 enum { QUADRATURE_POINTS = 48, SPECTRUM_SAMPLES = 512 };
@@ -155,15 +212,13 @@ static double strength(const void *context, double k) {
     return self->dimensions == 2 ? 2 * M_PI * share : 4 * M_PI * share / k;
 }
 
-hw_status hw_split_make_mesh(const hw_split *split, hw_long_range *pm, const hw_space *space,
-                             hw_compute compute, hw_error *error) {
+void hw_split_define_mesh(const hw_split *split, hw_long_range *pm, const hw_space *space) {
     spectrum mesh_part = {.dimensions = space->dimensions, .share = {1}};
-    hw_long_range_def def = {space, .force = {strength, &mesh_part, 0}};
+    hw_long_range_def def = {split->order, .force = {strength, &mesh_part, 0}};
     double highest2 = 0;
     for (int axis = 0; axis < 3; axis++) {
-        def.size[axis] = split->mesh[axis];
         def.sides[axis] = space->size[axis] / split->cutoff;
-        if (axis < space->dimensions) highest2 += pow(M_PI * def.size[axis] / def.sides[axis], 2);
+        if (axis < space->dimensions) highest2 += pow(M_PI * pm->spline.mesh.size[axis] / def.sides[axis], 2);
     }
     memcpy(def.difference, split->difference, sizeof def.difference);
     mesh_part.samples_per_k = SPECTRUM_SAMPLES / (HIGHEST_ALIAS * sqrt(highest2));
@@ -176,7 +231,7 @@ hw_status hw_split_make_mesh(const hw_split *split, hw_long_range *pm, const hw_
                 pairs.weight[i] * (space->dimensions == 2 ? j1(x) : sin(x) / x - cos(x)) / pairs.radius[i];
         }
     }
-    return hw_long_range_init(pm, &def, compute, error);
+    hw_long_range_define(pm, &def);
 }
 
 hw_potential_offsets hw_split_offsets(const hw_split *split, const hw_space *space) {

@@ -7,20 +7,42 @@
 #include "solver/fmm/fmm.h"
 #include "solver/p3m/long_range.h"
 
+/* What follows from the box, the count and the accuracy, wherever the particles are. */
+typedef struct hw_mesh_plan {
+    int dimensions;
+    int mesh[3];
+    double accuracy;
+    double spacing;                       /* of the nodes, on the axis where they are furthest apart */
+    double least_spacings, most_spacings; /* in the cut-off */
+    double least_cutoff;                  /* that the softening needs */
+    double least_sensitivity;             /* that is allowed for */
+} hw_mesh_plan;
+
 typedef struct hw_split {
     double cutoff; /* in the world's units */
-    int mesh[3];
+    hw_spline_order order;
+    double error; /* the root of Hockney and Eastwood's Q, with the nodes' spacing as the unit */
     double polynomial[HW_SPLIT_DEGREE + 1];
     double difference[HW_STENCIL_RADIUS];
 } hw_split;
 
-/* For `count` particles on `rank_count` ranks, none softer than `softening`. */
-hw_status hw_split_choose(hw_split *split, const hw_space *space, uint64_t count, int rank_count,
-                          double softening, double accuracy, hw_error *error);
+typedef struct hw_mesh_needs {
+    uint64_t count; /* of the particles, on all the ranks */
+    int rank_count;
+    double softening; /* the greatest */
+    double accuracy;
+    bool
+        long_steps; /* the mesh's force sets the length of the steps, so a short cut-off would save nothing */
+} hw_mesh_needs;
 
-/* Makes the mesh that carries what the pairs leave. Free it whether or not this succeeds. */
-hw_status hw_split_make_mesh(const hw_split *split, hw_long_range *pm, const hw_space *space,
-                             hw_compute compute, hw_error *error);
+hw_status hw_mesh_plan_make(hw_mesh_plan *plan, const hw_space *space, hw_mesh_needs needs, hw_error *error);
+
+/* The cheapest split whose estimated error is within the accuracy, for particles of which this survey was
+ * made. With a survey of zeros it is the one to try first, which is enough for a cosmic web. */
+hw_split hw_split_choose(const hw_mesh_plan *plan, hw_gradient_survey survey);
+
+/* Makes the mesh carry what the pairs leave. */
+void hw_split_define_mesh(const hw_split *split, hw_long_range *pm, const hw_space *space);
 
 hw_potential_offsets hw_split_offsets(const hw_split *split, const hw_space *space);
 

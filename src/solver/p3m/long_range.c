@@ -24,18 +24,19 @@ static size_t half_of(const hw_real_mesh *mesh, int axis) {
 }
 
 static wave *waves_of(const hw_long_range *pm, int axis) {
-    wave *waves = pm->waves.data;
+    wave *waves = pm->influence.waves.data;
     for (int before = 0; before < axis; before++) waves += half_of(&pm->spline.mesh, before);
     return waves;
 }
 
 static wave wave_at(const hw_long_range *pm, const hw_long_range_def *def, int axis, int number) {
     if (number == 0) return (wave){.factor = (float)(1 / def->sides[axis])};
-    double half_phase = M_PI * number / def->size[axis], k = 2 * M_PI * number / def->sides[axis],
-           difference = 0, window_sum = hw_spline_aliased_window(half_phase);
-    for (int apart = 1; apart <= HW_STENCIL_RADIUS && 2 * number < def->size[axis]; apart++)
-        difference += 2 * pm->differences.weight[axis][apart - 1] * sin(2 * half_phase * apart);
-    double window = pow(sin(half_phase) / half_phase, 2 * HW_SPLINE_ORDER);
+    int size = pm->spline.mesh.size[axis];
+    double half_phase = M_PI * number / size, k = 2 * M_PI * number / def->sides[axis], difference = 0,
+           window_sum = hw_spline_aliased_window(def->order, half_phase);
+    for (int apart = 1; apart <= HW_STENCIL_RADIUS && 2 * number < size; apart++)
+        difference += 2 * pm->influence.differences.weight[axis][apart - 1] * sin(2 * half_phase * apart);
+    double window = pow(sin(half_phase) / half_phase, 2 * def->order);
     double alias_k = k * (1 - M_PI / half_phase);
     return (wave){.k2 = (float)(k * k),
                   .along = (float)(k * difference),
@@ -43,7 +44,7 @@ static wave wave_at(const hw_long_range *pm, const hw_long_range_def *def, int a
                   .factor = (float)(window / (window_sum * window_sum * def->sides[axis])),
                   .alias_k2 = (float)(alias_k * alias_k - k * k),
                   .alias_along = (float)((alias_k - k) * difference),
-                  .alias_share = (float)pow(k / alias_k, 2 * HW_SPLINE_ORDER)};
+                  .alias_share = (float)pow(k / alias_k, 2 * def->order)};
 }
 
 static wave combine(wave a, wave b) {
@@ -75,7 +76,7 @@ static hw_line_range fold_range(const hw_real_mesh *mesh, hw_line_range lines) {
 
 static float *influence_along(const hw_long_range *pm, size_t octant_line) {
     const hw_real_mesh *mesh = &pm->spline.mesh;
-    return (float *)pm->influence.data +
+    return (float *)pm->influence.values.data +
            (octant_line - pm->octant_lines.first) * half_of(mesh, mesh->dimensions - 1);
 }
 
@@ -112,22 +113,33 @@ static void fill_line(void *context, size_t task) {
     }
 }
 
-static hw_status fill_influence(hw_long_range *pm, const hw_long_range_def *def, hw_error *error) {
+void hw_long_range_define(hw_long_range *pm, const hw_long_range_def *def) {
     const hw_real_mesh *mesh = &pm->spline.mesh;
-    int last = def->space->dimensions - 1;
-    pm->lines = hw_transform_filtered_lines(&mesh->spectrum);
-    pm->octant_lines = fold_range(mesh, pm->lines);
-    size_t lines = pm->octant_lines.count;
-    HW_TRY(hw_buffer_reserve(&pm->waves, half_of(mesh, 0) + half_of(mesh, 1) + half_of(mesh, 2), sizeof(wave),
-                             error));
-    HW_TRY(hw_buffer_reserve(&pm->influence, (uint64_t)lines * half_of(mesh, last), sizeof(float), error));
-    HW_TRY(hw_buffer_reserve(&pm->energies, pm->lines.count, sizeof(double), error));
-    for (int axis = 0; axis <= last; axis++)
-        for (int number = 0; number <= def->size[axis] / 2; number++)
+    hw_influence *influence = &pm->influence;
+    double slope = 0, widest_spacing = 0;
+    for (int k = 1; k <= HW_STENCIL_RADIUS; k++) slope += 2 * k * def->difference[k - 1];
+    pm->spline.order = influence->order = def->order;
+    influence->finest_spacing = INFINITY;
+    for (int axis = 0; axis < mesh->dimensions; axis++) {
+        double spacing = def->sides[axis] / mesh->size[axis];
+        influence->finest_spacing = fmin(influence->finest_spacing, spacing);
+        widest_spacing = fmax(widest_spacing, spacing);
+        for (int k = 0; k < HW_STENCIL_RADIUS; k++)
+            influence->differences.weight[axis][k] = (float)(def->difference[k] / slope / spacing);
+        for (int number = 0; number <= mesh->size[axis] / 2; number++)
             waves_of(pm, axis)[number] = wave_at(pm, def, axis, number);
-    hw_for_rows(mesh->rows.workers, (int[]){(int)half_of(mesh, last), (int)lines}, fill_line,
+    }
+    influence->differences.per_spacing = (float)(1 / widest_spacing);
+    hw_for_rows(mesh->rows.workers,
+                (int[]){(int)half_of(mesh, mesh->dimensions - 1), (int)pm->octant_lines.count}, fill_line,
                 &(fill_job){pm, def->force});
-    return HW_OK;
+}
+
+void hw_long_range_swap(hw_long_range *pm) {
+    hw_influence present = pm->influence;
+    pm->influence = pm->spare;
+    pm->spare = present;
+    pm->spline.order = pm->influence.order;
 }
 
 static void filter(void *pm, size_t line, hw_complex *values) {
@@ -174,24 +186,30 @@ static void filter_for_potential(void *pm, size_t line, hw_complex *values) {
     }
 }
 
-hw_status hw_long_range_init(hw_long_range *pm, const hw_long_range_def *def, hw_compute compute,
+static hw_status reserve_influence(const hw_long_range *pm, hw_influence *influence, hw_error *error) {
+    const hw_real_mesh *mesh = &pm->spline.mesh;
+    HW_TRY(hw_buffer_reserve(&influence->waves, half_of(mesh, 0) + half_of(mesh, 1) + half_of(mesh, 2),
+                             sizeof(wave), error));
+    return hw_buffer_reserve(&influence->values,
+                             (uint64_t)pm->octant_lines.count * half_of(mesh, mesh->dimensions - 1),
+                             sizeof(float), error);
+}
+
+hw_status hw_long_range_init(hw_long_range *pm, const hw_space *space, const int size[3], hw_compute compute,
                              hw_error *error) {
-    *pm = (hw_long_range){.finest_spacing = INFINITY};
-    HW_TRY(hw_spline_mesh_init(&pm->spline, def->space, def->size, compute, error));
-    double slope = 0;
-    for (int k = 1; k <= HW_STENCIL_RADIUS; k++) slope += 2 * k * def->difference[k - 1];
-    for (int axis = 0; axis < def->space->dimensions; axis++) {
-        double spacing = def->sides[axis] / def->size[axis];
-        pm->finest_spacing = fmin(pm->finest_spacing, spacing);
-        for (int k = 0; k < HW_STENCIL_RADIUS; k++)
-            pm->differences.weight[axis][k] = (float)(def->difference[k] / slope / spacing);
-    }
-    return fill_influence(pm, def, error);
+    *pm = (hw_long_range){0};
+    HW_TRY(hw_spline_mesh_init(&pm->spline, space, size, compute, error));
+    pm->lines = hw_transform_filtered_lines(&pm->spline.mesh.spectrum);
+    pm->octant_lines = fold_range(&pm->spline.mesh, pm->lines);
+    HW_TRY(reserve_influence(pm, &pm->influence, error));
+    HW_TRY(reserve_influence(pm, &pm->spare, error));
+    return hw_buffer_reserve(&pm->energies, pm->lines.count, sizeof(double), error);
 }
 
 void hw_long_range_free(hw_long_range *pm) {
     hw_spline_mesh_free(&pm->spline);
-    hw_buffer *buffers[] = {&pm->waves, &pm->influence, &pm->energies};
+    hw_buffer *buffers[] = {&pm->influence.waves, &pm->influence.values, &pm->spare.waves, &pm->spare.values,
+                            &pm->energies};
     for (size_t i = 0; i < HW_COUNT_OF(buffers); i++) hw_buffer_free(buffers[i]);
 }
 
@@ -230,8 +248,10 @@ hw_status hw_long_range_potentials(hw_long_range *pm, const hw_sorted *sources,
 }
 
 hw_status hw_long_range_accelerate(hw_long_range *pm, const hw_sorted *targets,
-                                   const hw_particle_set *results, double *omega2, hw_error *error) {
-    HW_TRY(hw_spline_mesh_gradient(&pm->spline, &pm->differences, targets, results, omega2, error));
-    *omega2 /= pm->finest_spacing * pm->finest_spacing;
+                                   const hw_particle_set *results, hw_gradient_survey *survey,
+                                   hw_error *error) {
+    const hw_influence *influence = &pm->influence;
+    HW_TRY(hw_spline_mesh_gradient(&pm->spline, &influence->differences, targets, results, survey, error));
+    survey->steepest /= (float)(influence->finest_spacing * influence->finest_spacing);
     return HW_OK;
 }
