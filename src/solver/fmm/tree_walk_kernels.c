@@ -249,11 +249,11 @@ static void store_results(walker *self, const far_field *far) {
     for (size_t i = 0, member = self->group.first; i < self->group.count; i++, member++) {
         const hw_particle_arrays *to = hw_set_arrays(walk->results, sorted->places[member]);
         size_t slot = hw_place_slot(sorted->places[member]);
-        double acceleration2 = 0;
+        double acceleration2 = 0; /* of the short range, which is all that sub-steps follow */
         for (int axis = 0; axis < sorted->aspect.dimensions; axis++) {
             float *acceleration = to->acceleration[axis] + slot;
             *acceleration = (walk->adding ? *acceleration : 0) + sums->acceleration[axis][i];
-            acceleration2 += (double)*acceleration * *acceleration;
+            acceleration2 += (double)sums->acceleration[axis][i] * sums->acceleration[axis][i];
         }
         if (walk->detail == HW_FORCES_ONLY) continue;
         float omega2 = to->omega2[slot] =
