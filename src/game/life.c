@@ -132,6 +132,6 @@ hw_status hw_life_tick(hw_life *life, hw_store *store, hw_index *index, hw_play_
 
 void hw_life_free(hw_life *life) {
     hw_buffer_free(&life->events);
-    hw_buffer_free(&life->controls.rows);
+    hw_controls_free(&life->controls);
     hw_tick_memory_free(&life->memory);
 }

@@ -86,6 +86,29 @@ TEST(a_steered_particle_arrives_on_time_and_stops_and_is_thrown_when_it_is_let_g
     assert_goes_to_its_target(endless);
 }
 
+TEST(batches_in_any_order_send_each_particle_to_its_last_target) {
+    enum { COUNT = 200, BATCH = 150 };
+    sample field = sample_field(64, 64, 1);
+    rng random = {1};
+    for (int i = 0; i < COUNT; i++) sample_add_anywhere(&field, &random, HW_STAR, 0);
+    hw_world *world = world_from(&field);
+    double last[COUNT] = {0};
+    for (int round = 0; round < 3; round++) {
+        hw_target targets[BATCH];
+        for (hw_target *target = targets; target < targets + BATCH; target++) {
+            *target = (hw_target){rng_below(&random, COUNT), .position = {rng_uniform(&random, 1, 60), 5}};
+            last[target->id] = target->position[0];
+        }
+        assert_ok(hw_world_steer(world, targets, BATCH, &last_error));
+    }
+    step_frames(world, 2);
+    for (uint64_t id = 0; id < COUNT; id++) {
+        assert_int_equal(particle_of(world, id).kinematic, last[id] > 0);
+        if (last[id] > 0) assert_vector_within(position_of(world, id), ((vector){last[id], 5}), 1e-3);
+    }
+    hw_world_destroy(world);
+}
+
 TEST(a_particle_is_steered_in_a_volume_too) {
     sample box = sample_box(10, 20, 30);
     add_point(&box, 1, 2, 3, 5, 0.1);
@@ -273,6 +296,7 @@ int main(void) {
         cmocka_unit_test(a_kinematic_well_pulls_as_a_free_one_does),
         cmocka_unit_test(a_steered_particle_arrives_on_time_and_stops_and_is_thrown_when_it_is_let_go),
         cmocka_unit_test(a_particle_is_steered_in_a_volume_too),
+        cmocka_unit_test(batches_in_any_order_send_each_particle_to_its_last_target),
         cmocka_unit_test(in_a_universe_velocities_are_in_cells_a_second),
         cmocka_unit_test(an_impulse_changes_momentum_unless_the_particle_is_pinned_or_kinematic),
         cmocka_unit_test(a_refused_batch_changes_nothing),

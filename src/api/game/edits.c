@@ -43,6 +43,9 @@ void hw_game_after_edit(hw_world *world, const hw_particle *particles, size_t co
     if (!game) return;
     hw_controls *controls = &game->life.controls;
     const uint8_t *flags = game->origin.level > 0 ? game->scratch.data : NULL;
+    for (size_t i = 0; flags && i < count; i++)
+        if (flags[i]) hw_controls_expect(controls, particles[i].id);
+    hw_controls_make_rows(controls);
     for (size_t i = 0; i < count; i++) {
         if (flags && flags[i]) hw_controls_set(controls, particles[i].id, flags[i]);
         hw_controls_clear(controls, particles[i].id,
@@ -52,8 +55,11 @@ void hw_game_after_edit(hw_world *world, const hw_particle *particles, size_t co
     hw_controls_tidy(controls);
 }
 
-/* Counts the batch's particles that need a control, and makes those if `controls` is not NULL. */
-static size_t control_batch(const hw_world *world, const hw_batch *batch, hw_controls *controls) {
+typedef enum batch_pass { COUNTING, EXPECTING, SETTING } batch_pass;
+
+/* Returns how many of the batch's particles need a control. */
+static size_t control_batch(const hw_world *world, const hw_batch *batch, batch_pass pass,
+                            hw_controls *controls) {
     if (!hw_world_is_universe(world)) return 0;
     const hw_packed packed = {*batch, .width = 2};
     const hw_particle usual = hw_particle_defaults(HW_SITE);
@@ -63,20 +69,23 @@ static size_t control_batch(const hw_world *world, const hw_batch *batch, hw_con
         if (kind != HW_SITE && kind != HW_WELL) continue;
         hw_particle particle = hw_packed_particle(&packed, i);
         unsigned flags = chosen(&particle, &usual);
-        if (flags && controls) hw_controls_set(controls, particle.id, flags);
+        if (flags && pass == EXPECTING) hw_controls_expect(controls, particle.id);
+        if (flags && pass == SETTING) hw_controls_set(controls, particle.id, flags);
         count += flags != 0;
     }
     return count;
 }
 
 hw_status hw_game_before_batch(hw_world *world, const hw_batch *batch, hw_error *error) {
-    size_t more = control_batch(world, batch, NULL);
+    size_t more = control_batch(world, batch, COUNTING, NULL);
     return more ? hw_world_reserve_controls(world, more, &(hw_controls *){0}, error) : HW_OK;
 }
 
 void hw_game_after_batch(hw_world *world, const hw_batch *batch) {
     hw_game *game = hw_world_find_game(world);
-    if (game) control_batch(world, batch, &game->life.controls);
+    if (!game || control_batch(world, batch, EXPECTING, &game->life.controls) == 0) return;
+    hw_controls_make_rows(&game->life.controls);
+    control_batch(world, batch, SETTING, &game->life.controls);
 }
 
 void hw_game_after_removal(hw_world *world, const uint64_t *ids, size_t count) {

@@ -5,7 +5,6 @@
 #include "api/analyses/search.h"
 #include "api/points.h"
 #include "api/universe.h"
-#include "base/sort.h"
 #include "game/motion/steering.h"
 #include "particles/edit/edits.h"
 #include "particles/ids.h"
@@ -108,6 +107,10 @@ static hw_status apply(hw_world *world, push batch, hw_error *error) {
     HW_TRY(hw_world_need_seconds(world, error));
     for (size_t i = 0; i < batch.count; i++) HW_TRY(check_push(world, batch, i, &more, error));
     HW_TRY(hw_world_reserve_controls(world, more, &controls, error));
+    for (size_t i = 0; more > 0 && i < batch.count; i++)
+        if (keeping_velocity(world, find(world, batch.ids[i]).kind))
+            hw_controls_expect(controls, batch.ids[i]);
+    hw_controls_make_rows(controls);
     for (size_t i = 0; i < batch.count; i++) {
         located particle = find(world, batch.ids[i]);
         if (!yields(batch, particle)) continue;
@@ -171,6 +174,8 @@ hw_status hw_world_steer(hw_world *world, const hw_target *targets, size_t count
         HW_TRY(prepare_to_hold(world, targets[i].id, error));
     }
     HW_TRY(hw_world_reserve_controls(world, count, &controls, error));
+    for (size_t i = 0; i < count; i++) hw_controls_expect(controls, targets[i].id);
+    hw_controls_make_rows(controls);
     for (size_t i = 0; i < count; i++) {
         hw_control *control = hold(world, controls, targets[i].id, HW_HAS_TARGET);
         memcpy(control->target, targets[i].position, sizeof control->target);
@@ -183,26 +188,23 @@ hw_status hw_world_carry(hw_world *world, uint64_t carrier, const uint64_t *pass
                          hw_error *error) {
     hw_controls *controls;
     hw_place place;
-    void *scratch;
     HW_TRY(hw_world_need_seconds(world, error));
     HW_TRY(prepare_to_hold(world, carrier, error));
     for (size_t i = 0; i < count; i++) HW_TRY(hw_ids_locate(&world->store, passengers[i], &place, error));
     HW_TRY(hw_world_reserve_controls(world, count + 1, &controls, error));
-    /* In rising order they join the list without moving each other. */
-    HW_TRY(hw_store_scratch(&world->store, 2 * (uint64_t)count * sizeof(hw_keyed), &scratch, error));
-    for (size_t i = 0; i < count; i++) ((hw_keyed *)scratch)[i].key = passengers[i];
-    const uint64_t *sorted = hw_sort_to_keys(scratch, count);
-
     /* Passengers who change carriers before the next step would otherwise miss a throw. */
     hw_stepper_velocities_changed(&world->stepper, hw_steering_pass_on(controls, &world->store));
     hw_controls_clear(controls, carrier, HW_IS_CARRIER);
     hw_controls_tidy(controls);
+    hw_controls_expect(controls, carrier);
+    for (size_t i = 0; i < count; i++) hw_controls_expect(controls, passengers[i]);
+    hw_controls_make_rows(controls);
     hw_control *control = hold(world, controls, carrier, HW_IS_CARRIER);
     for (size_t axis = 0; axis < 3; axis++)
         control->velocity[axis] = *velocity_of(find(world, carrier), axis);
     for (size_t i = 0; i < count; i++) {
-        unsigned flags = HW_IS_PASSENGER | keeping_velocity(world, find(world, sorted[i]).kind);
-        if (sorted[i] != carrier) hw_controls_set(controls, sorted[i], flags)->carrier = carrier;
+        unsigned flags = HW_IS_PASSENGER | keeping_velocity(world, find(world, passengers[i]).kind);
+        if (passengers[i] != carrier) hw_controls_set(controls, passengers[i], flags)->carrier = carrier;
     }
     return HW_OK;
 }

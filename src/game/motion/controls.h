@@ -31,6 +31,8 @@ typedef struct hw_control {
 typedef struct hw_controls {
     hw_buffer rows;
     size_t count;
+    hw_buffer new_ids; /* hw_keyed: of the particles that are about to get rows */
+    size_t new_count;
 } hw_controls;
 
 #define HW_FOR_CONTROLS(control, controls)                                                                   \
@@ -44,7 +46,12 @@ bool hw_controls_have(const hw_controls *controls, uint64_t id, unsigned flag);
 
 hw_status hw_controls_reserve(hw_controls *controls, size_t more, hw_error *error);
 
-/* Sets flags of a particle's row, which it makes in reserved room if there is none. Other rows may move. */
+/* Rows are made for a whole batch at once, in reserved room, so that each moves the others only once. Name
+ * each particle with the first of these, and then call the second. Any that has a row already keeps it. */
+void hw_controls_expect(hw_controls *controls, uint64_t id);
+void hw_controls_make_rows(hw_controls *controls);
+
+/* Sets flags of a particle that has a row. */
 hw_control *hw_controls_set(hw_controls *controls, uint64_t id, unsigned flags);
 
 /* Call hw_controls_tidy after the last of these. */
@@ -52,6 +59,8 @@ void hw_controls_clear(hw_controls *controls, uint64_t id, unsigned flags);
 
 /* Drops the passengers that have no carrier, and then the rows that have no flags. */
 void hw_controls_tidy(hw_controls *controls);
+
+void hw_controls_free(hw_controls *controls);
 
 /* Refuses saved rows that no calls could have made. */
 hw_status hw_controls_check(const hw_control *rows, size_t count, hw_error *error);
