@@ -91,6 +91,22 @@ TEST(searches_find_what_a_brute_force_does) {
     }
 }
 
+/* Wells are stored in no order, and a clump is finer than the order of stars, so the searches sort copies. */
+TEST(many_searches_of_one_moment_stay_right) {
+    sample field = sample_field(96, 40, 2);
+    rng random = {3};
+    for (int i = 0; i < 600; i++) {
+        sample_add_anywhere(&field, &random, HW_SITE, 0.01);
+        sample_add_around(&field, &random, HW_STAR, 0.01, (double[]){0.1, 0.2, 0}, 0.3);
+    }
+    hw_world *world = world_from(&field);
+    for (int round = 0; round < 8; round++) {
+        assert_true(ask_at_random(world, &random) > 100);
+        if (round == 4) step_frames(world, 1);
+    }
+    hw_world_destroy(world);
+}
+
 TEST(edges_are_included_and_ties_go_to_the_lower_id) {
     sample field = sample_field(64, 64, 1);
     hw_world *world = world_from(&field);
@@ -182,6 +198,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(edges_are_included_in_a_field_of_any_size),
         cmocka_unit_test(searches_find_what_a_brute_force_does),
+        cmocka_unit_test(many_searches_of_one_moment_stay_right),
         cmocka_unit_test(edges_are_included_and_ties_go_to_the_lower_id),
         cmocka_unit_test(an_open_world_is_searched_without_images),
         cmocka_unit_test(an_id_exists_from_when_it_is_added_until_it_is_removed),

@@ -1,17 +1,24 @@
 /* Range and nearest-neighbour searches among particles where they are now, in a tree of bounding boxes for
- * each kind. A tree is built when it is first wanted after a move. */
+ * each kind. A tree is built when it is first wanted after a move, over the particles in the order in which
+ * they are stored. Where that order proves poor, as it does for wells and inside a dense clump, a sorted copy
+ * takes over. */
 #ifndef HW_ANALYSIS_SEARCH_SEARCH_H
 #define HW_ANALYSIS_SEARCH_SEARCH_H
 
 #include "halowell/game.h"
 #include "particles/store.h"
-#include "particles/tree/search_tree.h"
+#include "particles/tree/subset_search.h"
+
+typedef struct hw_kind_search {
+    hw_subset_search copy; /* whose tree is over the table itself, unless it is sorted */
+    bool is_sorted;
+    uint64_t moves, fits; /* of the store and of an open store's lattice view, when the tree was built */
+    uint64_t tested;      /* points, since then */
+} hw_kind_search;
 
 /* All zero is ready for use. */
 typedef struct hw_search {
-    hw_search_tree trees[HW_KIND_COUNT];
-    uint64_t moves[HW_KIND_COUNT]; /* of the store, when each was built */
-    uint64_t fits[HW_KIND_COUNT];  /* of an open store's lattice view, likewise */
+    hw_kind_search of[HW_KIND_COUNT];
 } hw_search;
 
 void hw_search_free(hw_search *search);

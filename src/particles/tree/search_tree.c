@@ -58,7 +58,7 @@ typedef struct search {
     const hw_search_tree *tree;
     const hw_space *space;
     hw_point centre;
-    double radius2;
+    const double *radius2;
     hw_search_tree_visitor *visit;
     void *context;
 } search;
@@ -75,27 +75,44 @@ static double distance2_to(const search *query, const box *bounds) {
     return sum;
 }
 
-static void search_leaf(const search *query, size_t leaf) {
+static size_t search_leaf(const search *query, size_t leaf) {
     for (size_t i = leaf * LEAF_POINTS; i < HW_MIN(query->tree->count, (leaf + 1) * LEAF_POINTS); i++) {
         double distance2 =
             hw_space_distance2(query->space, point_at(query->tree, query->space, i), query->centre);
-        if (distance2 <= query->radius2) query->visit(query->context, i, distance2);
+        if (distance2 <= *query->radius2) query->visit(query->context, i, distance2);
     }
+    return LEAF_POINTS;
 }
 
-static void search_children(const search *query, int level, size_t parent) {
+static size_t search_children(const search *query, int level, size_t parent, bool nearer_first) {
     const box *boxes = (const box *)query->tree->boxes.data + query->tree->level_start[level];
-    size_t end = HW_MIN(level_size(query->tree, level), (parent + 1) * CHILDREN);
+    size_t end = HW_MIN(level_size(query->tree, level), (parent + 1) * CHILDREN), count = 0, tested = 0;
+    struct {
+        size_t number;
+        double distance2;
+    } near[CHILDREN];
     for (size_t i = parent * CHILDREN; i < end; i++) {
-        if (distance2_to(query, &boxes[i]) > query->radius2) continue;
-        if (level == 0)
-            search_leaf(query, i);
-        else
-            search_children(query, level - 1, i);
+        double distance2 = distance2_to(query, &boxes[i]);
+        if (distance2 > *query->radius2) continue;
+        size_t at = count++;
+        for (; nearer_first && at > 0 && near[at - 1].distance2 > distance2; at--) near[at] = near[at - 1];
+        near[at].number = i;
+        near[at].distance2 = distance2;
     }
+    for (size_t i = 0; i < count && near[i].distance2 <= *query->radius2; i++)
+        tested += level == 0 ? search_leaf(query, near[i].number)
+                             : search_children(query, level - 1, near[i].number, nearer_first);
+    return tested;
 }
 
-void hw_search_tree_visit(const hw_search_tree *tree, const hw_space *space, hw_point centre, double radius2,
-                          hw_search_tree_visitor *visit, void *context) {
-    search_children(&(search){tree, space, centre, radius2, visit, context}, tree->levels - 1, 0);
+size_t hw_search_tree_visit(const hw_search_tree *tree, const hw_space *space, hw_point centre,
+                            double radius2, hw_search_tree_visitor *visit, void *context) {
+    return search_children(&(search){tree, space, centre, &radius2, visit, context}, tree->levels - 1, 0,
+                           false);
+}
+
+size_t hw_search_tree_approach(const hw_search_tree *tree, const hw_space *space, hw_point centre,
+                               const double *radius2, hw_search_tree_visitor *visit, void *context) {
+    return search_children(&(search){tree, space, centre, radius2, visit, context}, tree->levels - 1, 0,
+                           true);
 }

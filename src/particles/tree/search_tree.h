@@ -22,8 +22,14 @@ void hw_search_tree_free(hw_search_tree *tree);
 
 typedef void hw_search_tree_visitor(void *context, size_t point, double distance2);
 
-/* Visits exactly the points whose squared distance from the centre is at most radius2. */
-void hw_search_tree_visit(const hw_search_tree *tree, const hw_space *space, hw_point centre, double radius2,
-                          hw_search_tree_visitor *visit, void *context);
+/* Visits exactly the points whose squared distance from the centre is at most radius2, in their order.
+ * Returns how many points it has tested. */
+size_t hw_search_tree_visit(const hw_search_tree *tree, const hw_space *space, hw_point centre,
+                            double radius2, hw_search_tree_visitor *visit, void *context);
+
+/* The same for a search for nearest neighbours: nearer boxes come first, and the visitor may lower *radius2.
+ */
+size_t hw_search_tree_approach(const hw_search_tree *tree, const hw_space *space, hw_point centre,
+                               const double *radius2, hw_search_tree_visitor *visit, void *context);
 
 #endif

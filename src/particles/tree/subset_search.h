@@ -11,7 +11,7 @@ typedef struct hw_subset_search {
     hw_search_tree tree;
 } hw_subset_search;
 
-/* The set's subset must have at least one particle. */
+/* The set, or its subset if it has one, must have at least one particle. */
 hw_status hw_subset_search_build(hw_subset_search *search, const hw_space *space, const hw_particle_set *set,
                                  hw_compute compute, hw_error *error);
 void hw_subset_search_free(hw_subset_search *search);
