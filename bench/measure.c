@@ -8,6 +8,7 @@
 #include <string.h>
 #include <sys/resource.h>
 
+#include "api/internal/drawing.h"
 #include "api/internal/gravity.h"
 #include "base/maths.h"
 #include "base/memory.h"
@@ -91,6 +92,15 @@ static hw_status project(hw_world *world) {
                                    &failure);
 }
 
+static hw_status picture(hw_world *world) {
+    hw_layout *layout;
+    hw_image image;
+    HW_TRY(hw_world_lay_out_scene(world, 0, &layout, &failure));
+    HW_TRY(hw_picture_draw(&image, layout, (hw_camera){.size = HW_DEFAULT_PICTURE_SIZE}, &failure));
+    hw_buffer_free(&image.pixels);
+    return HW_OK;
+}
+
 static hw_status power(hw_world *world) {
     return hw_power_measure(world, NULL, &(hw_power){0}, &failure);
 }
@@ -158,7 +168,7 @@ static const struct {
              {"read", read_arrays},  {"index_arrays", index_arrays},
              {"life", live},         {"initial_conditions", begin_cosmos},
              {"track", track},       {"subhalos", subhalos},
-             {"project", project}};
+             {"project", project},   {"picture", picture}};
 
 static void measure(hw_world *world, char *word) {
     const char *name = strsep(&word, ":");

@@ -66,38 +66,51 @@ static float radius_for(const hw_galaxy_layout *galaxies, const hw_density_map *
     return galaxies->growth * (float)fmin(cbrt(area * largest), largest);
 }
 
-/* A row whose well has gone since the refresh keeps no shape. Data in physical units is never reshaped. */
-static void follow_wells(hw_galaxy_layout *galaxies, const hw_store *store, const hw_density_map *map) {
-    const hw_catalogue *catalogue = galaxies->catalogue;
-    bool reshapes = !store->space.physical && store->space.dimensions == 2 && map->mean_density > 0;
-    for (size_t row = 0; row < catalogue->count; row++) {
+typedef struct placing {
+    const hw_galaxy_layout *galaxies;
+    const hw_density_map *map;
+    double time;
+    const hw_table *wells;
+} placing;
+
+static void clear_placements(void *context, size_t first, size_t end) {
+    const hw_galaxy_layout *galaxies = ((const placing *)context)->galaxies;
+    for (size_t row = first; row < end; row++) {
+        const hw_galaxy *galaxy = &galaxies->catalogue->rows[row];
         hw_placement *placement = hw_placement_of(galaxies, row);
-        *placement = (hw_placement){.type = catalogue->rows[row].type};
-        if (catalogue->rows[row].bodies > 0) hw_color_of_galaxy(catalogue->rows[row].id, placement->tint);
+        *placement = (hw_placement){.type = galaxy->type};
+        if (galaxy->bodies > 0) hw_color_of_galaxy(galaxy->id, placement->tint);
     }
-    HW_FOR_KINDS(kind, catalogue->count ? HW_CANDIDATES : 0) {
-        const hw_table *table = &store->tables[kind];
-        for (size_t slot = 0; slot < table->count; slot++) {
-            int32_t row = *HW_AT(int32_t, table, HW_OWNER, slot);
-            if (row == HW_NOBODY) continue;
-            const hw_galaxy *galaxy = &catalogue->rows[row];
-            hw_placement *placement = hw_placement_of(galaxies, (size_t)row);
-            placement->centre = hw_table_point(table, slot);
-            if (!reshapes) continue;
-            placement->stars = galaxy->host == HW_NOBODY ? (float)galaxy->bodies
-                                                         : (float)(galaxy->own_mass / map->mean_mass);
-            if (galaxy->type == HW_NO_TYPE) continue;
-            placement->radius = placement->full_radius = radius_for(galaxies, map, galaxy->galaxy_mass);
-            placement->capture_radius = CAPTURE_RADIUS * placement->radius;
-            placement->capture_share =
-                (galaxies->stars_show_web ? LEAST_STARS_FROM_WEB : LEAST_STARS) / placement->stars;
-        }
+}
+
+/* A row whose well has gone since the refresh keeps no shape. Data in physical units is never reshaped. */
+static void follow_wells(void *context, size_t first, size_t end) {
+    const placing *job = context;
+    const hw_galaxy_layout *galaxies = job->galaxies;
+    bool reshapes =
+        !galaxies->space->physical && galaxies->space->dimensions == 2 && job->map->mean_density > 0;
+    for (size_t slot = first; slot < end; slot++) {
+        int32_t row = *HW_AT(int32_t, job->wells, HW_OWNER, slot);
+        if (row == HW_NOBODY) continue;
+        const hw_galaxy *galaxy = &galaxies->catalogue->rows[row];
+        hw_placement *placement = hw_placement_of(galaxies, (size_t)row);
+        placement->centre = hw_table_point(job->wells, slot);
+        if (!reshapes) continue;
+        placement->stars = galaxy->host == HW_NOBODY ? (float)galaxy->bodies
+                                                     : (float)(galaxy->own_mass / job->map->mean_mass);
+        if (galaxy->type == HW_NO_TYPE) continue;
+        placement->radius = placement->full_radius = radius_for(galaxies, job->map, galaxy->galaxy_mass);
+        placement->capture_radius = CAPTURE_RADIUS * placement->radius;
+        placement->capture_share =
+            (galaxies->stars_show_web ? LEAST_STARS_FROM_WEB : LEAST_STARS) / placement->stars;
     }
 }
 
 /* A tail points away from the host, so it shows which way the satellite is falling. */
-static void trail_satellites(const hw_galaxy_layout *galaxies, const hw_density_map *map) {
-    for (size_t row = 0; row < galaxies->catalogue->count; row++) {
+static void trail_satellites(void *context, size_t first, size_t end) {
+    const hw_galaxy_layout *galaxies = ((const placing *)context)->galaxies;
+    const hw_density_map *map = ((const placing *)context)->map;
+    for (size_t row = first; row < end; row++) {
         const hw_galaxy *galaxy = &galaxies->catalogue->rows[row];
         hw_placement *satellite = hw_placement_of(galaxies, row);
         if (galaxy->host == HW_NOBODY || satellite->stars < LEAST_TAIL_STARS) continue;
@@ -144,6 +157,15 @@ static void resolve_overlap(void *context, size_t other, double distance2) {
         pair[i]->radius = fminf(pair[i]->radius, (float)(room * pair[i]->full_radius));
 }
 
+static void choose_shapes(void *context, size_t first, size_t end) {
+    const placing *job = context;
+    for (size_t row = first; row < end; row++) {
+        hw_placement *placement = hw_placement_of(job->galaxies, row);
+        if (placement->full_radius != 0)
+            choose_shape(placement, &job->galaxies->catalogue->rows[row], job->time);
+    }
+}
+
 hw_status hw_galaxies_place(hw_galaxy_layout *galaxies, const hw_store *store, const hw_index *index,
                             const hw_density_map *map, hw_animation animation, hw_error *error) {
     const hw_catalogue *catalogue = galaxies->catalogue = &index->catalogue;
@@ -152,8 +174,13 @@ hw_status hw_galaxies_place(hw_galaxy_layout *galaxies, const hw_store *store, c
     galaxies->growth = animation.growth;
     HW_TRY(hw_buffer_reserve(&galaxies->placements, catalogue->count, sizeof(hw_placement), error));
     HW_TRY(hw_buffer_reserve(&galaxies->shaped_rows, catalogue->count, 3 * sizeof(uint32_t), error));
-    follow_wells(galaxies, store, map);
-    trail_satellites(galaxies, map);
+    placing job = {galaxies, map, .time = animation.time};
+    hw_parallel_ranges_of(store->workers, catalogue->count, HW_GALAXIES_PER_TASK, clear_placements, &job);
+    HW_FOR_KINDS(kind, catalogue->count ? HW_CANDIDATES : 0) {
+        job.wells = &store->tables[kind];
+        hw_parallel_ranges_of(store->workers, job.wells->count, HW_GALAXIES_PER_TASK, follow_wells, &job);
+    }
+    hw_parallel_ranges_of(store->workers, catalogue->count, HW_GALAXIES_PER_TASK, trail_satellites, &job);
     HW_TRY(build_tree(galaxies, index->candidates.tree.morton_rows.data, error));
     const uint32_t *shaped = galaxies->shaped_rows.data;
     for (size_t i = 0; i < galaxies->shaped_count; i++) {
@@ -163,8 +190,7 @@ hw_status hw_galaxies_place(hw_galaxy_layout *galaxies, const hw_store *store, c
         hw_search_tree_visit(&galaxies->tree, galaxies->space, placement->centre, furthest * furthest,
                              resolve_overlap, &(overlap_search){galaxies, placement});
     }
-    for (size_t i = 0; i < galaxies->shaped_count; i++)
-        choose_shape(hw_placement_of(galaxies, shaped[i]), &catalogue->rows[shaped[i]], animation.time);
+    hw_parallel_ranges_of(store->workers, catalogue->count, HW_GALAXIES_PER_TASK, choose_shapes, &job);
     return HW_OK;
 }
 

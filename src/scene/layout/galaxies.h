@@ -38,6 +38,8 @@ typedef struct hw_galaxy_layout {
     hw_search_tree tree; /* over those */
 } hw_galaxy_layout;
 
+enum { HW_GALAXIES_PER_TASK = 64 };
+
 typedef struct hw_animation {
     double time;  /* that discs turn and streams flow by; a universe's life lasts 1 */
     float growth; /* from 0 to 1: how much of its full size a galaxy has */

@@ -28,7 +28,7 @@ hw_status hw_layout_build(hw_layout *layout, hw_store *store, const hw_index *in
     HW_TRY(hw_density_map_build(&layout->map, store, layout->bodies, error));
     HW_TRY(hw_galaxies_place(&layout->galaxies, store, index, &layout->map, animation, error));
     HW_TRY(hw_marks_place(&layout->marks, store, index, &layout->galaxies, error));
-    return hw_streams_route(&layout->streams, &layout->galaxies, &layout->map, error);
+    return hw_streams_route(&layout->streams, &layout->galaxies, &layout->map, store->workers, error);
 }
 
 void hw_layout_free(hw_layout *layout) {

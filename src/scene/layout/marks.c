@@ -57,6 +57,24 @@ static hw_status choose_order(hw_buffer *order, const hw_store *store, hw_kind k
     return hw_gathering_order(store, HW_KIND_BIT(kind), order->data, error);
 }
 
+typedef struct marking {
+    const hw_store *store;
+    const hw_index *index;
+    const hw_galaxy_layout *galaxies;
+    double side;
+    hw_kind kind;
+    const hw_keyed *order; /* NULL: they go by slot */
+    hw_mark *list;         /* of this kind */
+} marking;
+
+static void make_marks(void *context, size_t first, size_t end) {
+    const marking *job = context;
+    for (size_t i = first; i < end; i++)
+        job->list[job->order ? (size_t)job->order[i].key : i] =
+            mark_of(job->store, job->index, job->galaxies, job->side, job->kind,
+                    job->order ? hw_place_slot(job->order[i].value) : i);
+}
+
 hw_status hw_marks_place(hw_marks *marks, const hw_store *store, const hw_index *index,
                          const hw_galaxy_layout *galaxies, hw_error *error) {
     const hw_kinds wells = HW_CANDIDATES | HW_PULLING;
@@ -70,10 +88,10 @@ hw_status hw_marks_place(hw_marks *marks, const hw_store *store, const hw_index 
     marks->count = 0;
     HW_FOR_KINDS(kind, wells) {
         if (!by_slot) HW_TRY(choose_order(&marks->order, store, kind, error));
-        const hw_keyed *order = marks->order.data;
-        for (size_t i = 0; i < store->tables[kind].count; i++)
-            list[marks->count + (by_slot ? i : (size_t)order[i].key)] =
-                mark_of(store, index, galaxies, side, kind, by_slot ? i : hw_place_slot(order[i].value));
+        marking job = {
+            store, index, galaxies, side, kind, by_slot ? NULL : marks->order.data, list + marks->count};
+        hw_parallel_ranges_of(store->workers, store->tables[kind].count, HW_GALAXIES_PER_TASK, make_marks,
+                              &job);
         marks->count += (size_t)hw_store_total(store, HW_KIND_BIT(kind));
     }
     hw_gathering_end(store, list, count * sizeof *list);

@@ -20,7 +20,8 @@ static const float INNER_END = 0.5F;                               /* in the gal
 typedef struct neighbours {
     const hw_galaxy_layout *galaxies;
     uint32_t own;
-    size_t count;
+    size_t wanted, count;
+    double radius2; /* of the last that is wanted, once there are that many */
     uint32_t rows[MOST_STREAMS + 1];
     double distances2[MOST_STREAMS + 1];
 } neighbours;
@@ -40,20 +41,15 @@ static void keep_nearest(void *context, size_t other, double distance2) {
     }
     found->rows[place] = row;
     found->distances2[place] = distance2;
-    found->count = HW_MIN(found->count + 1, MOST_STREAMS);
+    found->count = HW_MIN(found->count + 1, found->wanted);
+    if (found->count == found->wanted) found->radius2 = found->distances2[found->count - 1];
 }
 
 static neighbours find_neighbours(const hw_galaxy_layout *galaxies, uint32_t row, size_t wanted) {
-    const hw_space *space = galaxies->space;
-    neighbours found = {galaxies, row, .count = 0};
-    double radius2 = space->size[0] * space->size[1] / (double)galaxies->shaped_count;
-    while (found.count < HW_MIN(wanted, galaxies->shaped_count - 1)) {
-        found.count = 0;
-        hw_search_tree_visit(&galaxies->tree, space, hw_placement_of(galaxies, row)->centre, radius2,
-                             keep_nearest, &found);
-        radius2 *= 4;
-    }
-    found.count = HW_MIN(found.count, wanted);
+    neighbours found = {galaxies, row, wanted, .radius2 = INFINITY};
+    if (wanted > 0)
+        hw_search_tree_approach(&galaxies->tree, galaxies->space, hw_placement_of(galaxies, row)->centre,
+                                &found.radius2, keep_nearest, &found);
     return found;
 }
 
@@ -116,32 +112,53 @@ static float stream_share(const hw_galaxy_layout *galaxies, const hw_placement *
            HW_MIN(HW_MAX(room, 0), 1);
 }
 
+static bool has_streams(const hw_galaxy_layout *galaxies, size_t row) {
+    return hw_placement_of(galaxies, row)->capture_radius != 0 &&
+           !(galaxies->catalogue->rows[row].galaxy_mass < LARGER * galaxies->catalogue->knee);
+}
+
+typedef struct routing {
+    const hw_streams *streams;
+    const hw_galaxy_layout *galaxies;
+    const hw_density_map *map;
+} routing;
+
+static void route_streams(void *context, size_t first, size_t end) {
+    const routing *job = context;
+    for (uint32_t row = (uint32_t)first; row < end; row++) {
+        if (!has_streams(job->galaxies, row)) continue;
+        hw_placement *galaxy = hw_placement_of(job->galaxies, row);
+        neighbours found = find_neighbours(job->galaxies, row, galaxy->stream_count);
+        float mean_length = 0;
+        for (size_t i = 0; i < found.count; i++) {
+            hw_cold_stream *stream = (hw_cold_stream *)job->streams->paths.data + galaxy->first_stream + i;
+            hw_stream_flow *flow = (hw_stream_flow *)job->streams->flows.data + galaxy->first_stream + i;
+            *stream = (hw_cold_stream){.from = (int32_t)found.rows[i], .to = (int32_t)row};
+            route_stream(job->galaxies, job->map, stream);
+            *flow = flow_along(job->galaxies, stream);
+            mean_length += flow->length / (float)found.count;
+        }
+        galaxy->stream_share = stream_share(job->galaxies, galaxy, mean_length);
+    }
+}
+
 hw_status hw_streams_route(hw_streams *streams, hw_galaxy_layout *galaxies, const hw_density_map *map,
-                           hw_error *error) {
+                           hw_workers *workers, hw_error *error) {
     const hw_catalogue *catalogue = galaxies->catalogue;
     uint64_t most = MOST_STREAMS * (uint64_t)catalogue->count;
     HW_TRY(hw_buffer_reserve(&streams->paths, most, sizeof(hw_cold_stream), error));
     HW_TRY(hw_buffer_reserve(&streams->flows, most, sizeof(hw_stream_flow), error));
     streams->count = 0;
-    for (uint32_t row = 0; row < catalogue->count; row++) {
+    for (size_t row = 0; row < catalogue->count; row++) {
+        if (!has_streams(galaxies, row)) continue;
         hw_placement *galaxy = hw_placement_of(galaxies, row);
-        double mass = catalogue->rows[row].galaxy_mass;
-        if (galaxy->capture_radius == 0 || mass < LARGER * catalogue->knee) continue;
-        neighbours found = find_neighbours(
-            galaxies, row, mass < LARGEST * catalogue->knee ? MOST_STREAMS - 1 : MOST_STREAMS);
+        size_t wanted =
+            catalogue->rows[row].galaxy_mass < LARGEST * catalogue->knee ? MOST_STREAMS - 1 : MOST_STREAMS;
         galaxy->first_stream = (uint32_t)streams->count;
-        galaxy->stream_count = (uint32_t)found.count;
-        float mean_length = 0;
-        for (size_t i = 0; i < found.count; i++, streams->count++) {
-            hw_cold_stream *stream = (hw_cold_stream *)streams->paths.data + streams->count;
-            hw_stream_flow *flow = (hw_stream_flow *)streams->flows.data + streams->count;
-            *stream = (hw_cold_stream){.from = (int32_t)found.rows[i], .to = (int32_t)row};
-            route_stream(galaxies, map, stream);
-            *flow = flow_along(galaxies, stream);
-            mean_length += flow->length / (float)found.count;
-        }
-        galaxy->stream_share = stream_share(galaxies, galaxy, mean_length);
+        streams->count += galaxy->stream_count = (uint32_t)HW_MIN(wanted, galaxies->shaped_count - 1);
     }
+    hw_parallel_ranges_of(workers, catalogue->count, HW_GALAXIES_PER_TASK, route_streams,
+                          &(routing){streams, galaxies, map});
     return HW_OK;
 }
 

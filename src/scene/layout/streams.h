@@ -22,7 +22,7 @@ typedef struct hw_streams {
 
 /* Also tells each galaxy's placement which streams are its own. */
 hw_status hw_streams_route(hw_streams *streams, hw_galaxy_layout *galaxies, const hw_density_map *map,
-                           hw_error *error);
+                           hw_workers *workers, hw_error *error);
 void hw_streams_free(hw_streams *streams);
 
 #endif

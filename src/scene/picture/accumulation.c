@@ -8,19 +8,27 @@
  * 2^UNIT_BITS, or less if the sum of them all, times a colour's 8 bits, could overflow. */
 enum { UNIT_BITS = 20, TOTAL_BITS = 54 };
 
-enum { PREFETCH_AHEAD = 8 };
+enum { PREFETCH_AHEAD = 8, WORKERS_TO_SHARE = 3 };
 
-/* Each part of the bodies is summed in buffers of its own. */
+/* Each worker has its own copy of the buffers, as far as those are worth their memory. */
 typedef struct accumulating {
     hw_view view;
     const hw_space *space;
     const hw_sprite_style *style;
-    size_t parts, pixels, planes;
+    size_t copies, pixels, planes;
+    bool shared;    /* several workers add to each copy */
     double unit;    /* the light of a mean body */
     uint64_t *sums; /* the planes of a pixel lie together */
     uint32_t *glow; /* or NULL */
     float *web;
 } accumulating;
+
+static inline void add(const accumulating *job, uint64_t *sum, uint64_t more) {
+    if (job->shared)
+        __atomic_fetch_add(sum, more, __ATOMIC_RELAXED);
+    else
+        *sum += more;
+}
 
 static void add_to_web(const accumulating *job, uint64_t *all_sums, const hw_sprite *sprite,
                        const hw_table *table, size_t slot, double light) {
@@ -50,8 +58,9 @@ static void add_to_web(const accumulating *job, uint64_t *all_sums, const hw_spr
             all_sums +
             ((size_t)pixels[1][corner >> 1] * (size_t)size[0] + (size_t)pixels[0][corner & 1]) * job->planes;
         uint64_t share = (uint64_t)(int64_t)(light * shares[0][corner & 1] * shares[1][corner >> 1]);
-        sums[0] += share;
-        for (size_t plane = 1; plane < job->planes; plane++) sums[plane] += share * sprite->color[plane - 1];
+        add(job, sums, share);
+        for (size_t plane = 1; plane < job->planes; plane++)
+            add(job, sums + plane, share * sprite->color[plane - 1]);
     }
 }
 
@@ -72,33 +81,27 @@ static inline __attribute__((always_inline)) void prefetch_pixels(const accumula
 }
 
 /* A chunk at a time, since sprites for every body would take a third as much memory again. */
-static void accumulate_part(void *context, size_t part, int worker) {
-    (void)worker;
+static void accumulate_chunk(void *context, hw_chunk chunk, int worker) {
     const accumulating job = *(const accumulating *)context;
     const hw_layout *layout = job.style->layout;
-    size_t values = job.pixels * job.planes;
-    uint64_t *sums = memset(job.sums + part * values, 0, values * sizeof *sums);
-    uint32_t *glow =
-        job.glow ? memset(job.glow + part * 3 * job.pixels, 0, 3 * job.pixels * sizeof *glow) : NULL;
+    size_t copy = (size_t)worker % job.copies;
+    uint64_t *sums = job.sums + copy * job.pixels * job.planes;
+    uint32_t *glow = job.glow ? job.glow + copy * 3 * job.pixels : NULL;
     /* A volume's density takes nothing from its sprites. */
     bool needs_sprites = job.space->dimensions == 2 || job.planes > 1;
     double mean_mass = layout->map.mean_mass;
-    for (size_t number = part; number < hw_store_chunk_count(layout->store, layout->bodies);
-         number += job.parts) {
-        hw_sprite sprites[HW_CHUNK];
-        hw_chunk chunk = hw_store_chunk(layout->store, layout->bodies, number);
-        if (needs_sprites) hw_sprites_of_chunk(job.style, chunk, sprites);
-        for (size_t i = 0, slot = chunk.first; i < chunk.count; i++, slot++) {
-            const hw_sprite *sprite = needs_sprites ? &sprites[i] : &(hw_sprite){0};
-            if (needs_sprites && i + PREFETCH_AHEAD < chunk.count)
-                prefetch_pixels(&job, sums, glow, &sprites[i + PREFETCH_AHEAD]);
-            if (hw_sprite_glows(sprite))
-                hw_glow_add(glow, &job.view, layout, sprite, hw_table_id(chunk.table, slot));
-            else
-                add_to_web(&job, sums, sprite, chunk.table, slot,
-                           mean_mass > 0 ? job.unit * hw_table_mass(chunk.table, slot) / mean_mass
-                                         : job.unit);
-        }
+    hw_sprite sprites[HW_CHUNK];
+    if (needs_sprites) hw_sprites_of_chunk(job.style, chunk, sprites);
+    for (size_t i = 0, slot = chunk.first; i < chunk.count; i++, slot++) {
+        const hw_sprite *sprite = needs_sprites ? &sprites[i] : &(hw_sprite){0};
+        if (needs_sprites && i + PREFETCH_AHEAD < chunk.count)
+            prefetch_pixels(&job, sums, glow, &sprites[i + PREFETCH_AHEAD]);
+        if (hw_sprite_glows(sprite))
+            hw_glow_add((hw_glow){glow, job.shared}, &job.view, layout, sprite,
+                        hw_table_id(chunk.table, slot));
+        else
+            add_to_web(&job, sums, sprite, chunk.table, slot,
+                       mean_mass > 0 ? job.unit * hw_table_mass(chunk.table, slot) / mean_mass : job.unit);
     }
 }
 
@@ -109,22 +112,22 @@ static void merge_row(void *context, size_t row) {
         float *light = job.web + plane * job.pixels, per_sum = (float)(1 / job.unit / (plane ? 255 : 1));
         for (size_t pixel = first; pixel < end; pixel++) {
             uint64_t sum = 0;
-            for (size_t part = 0; part < job.parts; part++)
-                sum += job.sums[(part * job.pixels + pixel) * job.planes + plane];
+            for (size_t copy = 0; copy < job.copies; copy++)
+                sum += job.sums[(copy * job.pixels + pixel) * job.planes + plane];
             light[pixel] = (float)(int64_t)sum * per_sum;
         }
     }
-    for (size_t part = 1; part < job.parts && job.glow; part++)
+    for (size_t copy = 1; copy < job.copies && job.glow; copy++)
         for (size_t i = 3 * first; i < 3 * end; i++)
-            job.glow[i] = hw_glow_sum(job.glow[i], job.glow[part * 3 * job.pixels + i]);
+            job.glow[i] = hw_glow_sum(job.glow[i], job.glow[copy * 3 * job.pixels + i]);
 }
 
-/* Leaves the sums of every rank's parts in the first part. Only a sheet has a glow, and no sheet is shared.
+/* Leaves the sums of every rank's copies in the first copy. Only a sheet has a glow, and no sheet is shared.
  */
 static void add_ranks(accumulating *job, hw_ranks *ranks) {
     size_t values = job->pixels * job->planes;
-    for (; job->parts > 1; job->parts--)
-        for (size_t i = 0; i < values; i++) job->sums[i] += job->sums[(job->parts - 1) * values + i];
+    for (; job->copies > 1; job->copies--)
+        for (size_t i = 0; i < values; i++) job->sums[i] += job->sums[(job->copies - 1) * values + i];
     hw_ranks_reduce(ranks, job->sums, values, HW_SUM);
 }
 
@@ -139,18 +142,23 @@ hw_status hw_light_accumulate(hw_light *light, const hw_layout *layout, hw_color
     job.unit = ldexp(1, HW_MIN(UNIT_BITS, TOTAL_BITS - hw_bit_length(hw_store_total(store, layout->bodies))));
     size_t values = job.pixels * job.planes;
     /* Another copy pays only if it takes enough bodies, and so the copies cost at most 80 bytes a body. */
-    job.parts = HW_MIN((size_t)hw_workers_count(store->workers),
-                       1 + hw_store_count(store, layout->bodies) / (values / 4 + 1));
+    job.copies = HW_MIN((size_t)hw_workers_count(store->workers),
+                        1 + hw_store_count(store, layout->bodies) / (values / 4 + 1));
     void *scratch;
     HW_TRY(hw_buffer_reserve(&light->web, values, sizeof(float), error));
     if (layout->galaxies.shaped_count > 0)
         HW_TRY(
-            hw_buffer_reserve(&light->glow, (uint64_t)job.pixels * job.parts, 3 * sizeof *job.glow, error));
-    HW_TRY(hw_store_scratch(store, (uint64_t)values * job.parts * sizeof *job.sums, &scratch, error));
+            hw_buffer_reserve(&light->glow, (uint64_t)job.pixels * job.copies, 3 * sizeof *job.glow, error));
+    HW_TRY(hw_store_scratch(store, (uint64_t)values * job.copies * sizeof *job.sums, &scratch, error));
     job.sums = scratch;
     job.glow = light->glow.data;
     job.web = light->web.data;
-    hw_parallel_for(store->workers, job.parts, accumulate_part, &job);
+    hw_parallel_fill(store->workers, job.sums, 0, values * job.copies * sizeof *job.sums);
+    if (job.glow)
+        hw_parallel_fill(store->workers, job.glow, 0, 3 * job.pixels * job.copies * sizeof *job.glow);
+    /* Atomic sums are slower, so they need several times the workers to pay. */
+    job.shared = (size_t)hw_workers_count(store->workers) >= WORKERS_TO_SHARE * job.copies;
+    hw_store_for_chunks(store, layout->bodies, job.shared ? 0 : (int)job.copies, accumulate_chunk, &job);
     if (store->ranks) add_ranks(&job, store->ranks);
     hw_for_rows(store->workers, view.size, merge_row, &job);
     return hw_ranks_status(store->ranks, error);

@@ -53,8 +53,16 @@ static inline bool make_profile(profile *made, const hw_view *view, const hw_spa
     return true;
 }
 
+/* Whoever overflows a shared sum sets it to the most, as does anyone who adds to it after that. */
+static inline void add_light(uint32_t *sum, uint32_t more, bool shared) {
+    if (!shared)
+        *sum = hw_glow_sum(*sum, more);
+    else if (hw_glow_sum(__atomic_fetch_add(sum, more, __ATOMIC_RELAXED), more) == UINT32_MAX)
+        __atomic_store_n(sum, UINT32_MAX, __ATOMIC_RELAXED);
+}
+
 /* `light` is summed over the splat's pixels. */
-static void splat(uint32_t *rgb, const hw_view *view, const hw_space *space, const hw_sprite *sprite,
+static void splat(hw_glow glow, const hw_view *view, const hw_space *space, const hw_sprite *sprite,
                   float sigma, float light) {
     profile across, up;
     if (!make_profile(&across, view, space, 0, sprite->position[0], sigma) ||
@@ -62,13 +70,13 @@ static void splat(uint32_t *rgb, const hw_view *view, const hw_space *space, con
         return;
     const float color[3] = {sprite->color[0], sprite->color[1], sprite->color[2]};
     for (int j = 0; j < up.count; j++) {
-        uint32_t *row = rgb + 3 * (size_t)up.pixels[j] * (size_t)view->size[0];
+        uint32_t *row = glow.rgb + 3 * (size_t)up.pixels[j] * (size_t)view->size[0];
         float row_light = HW_MIN(light * up.weights[j] * (HW_GLOW_UNIT / 255.F), 0x1p22F);
         for (int i = 0; i < across.count; i++) {
             uint32_t *pixel = row + 3 * (size_t)across.pixels[i];
             float share = row_light * across.weights[i];
             for (int channel = 0; channel < 3; channel++)
-                pixel[channel] = hw_glow_sum(pixel[channel], (uint32_t)(int32_t)(share * color[channel]));
+                add_light(pixel + channel, (uint32_t)(int32_t)(share * color[channel]), glow.shared);
         }
     }
 }
@@ -79,7 +87,7 @@ float hw_closeness(const hw_layout *layout, const hw_view *view) {
     return view->whole ? 0 : 1 / (1 + width * width * width * width);
 }
 
-void hw_glow_add(uint32_t *rgb, const hw_view *view, const hw_layout *layout, const hw_sprite *sprite,
+void hw_glow_add(hw_glow glow, const hw_view *view, const hw_layout *layout, const hw_sprite *sprite,
                  uint64_t id) {
     const hw_space *space = &layout->store->space;
     float mean_spacing = layout->map.mean_spacing, room = mean_spacing / (float)view->pixel[0];
@@ -88,12 +96,12 @@ void hw_glow_add(uint32_t *rgb, const hw_view *view, const hw_layout *layout, co
     float sigma = SPLAT_WIDTH * sprite->spacing / (float)view->pixel[0],
           drawn = HW_MIN(sigma, WIDEST / SIGMAS);
     /* A splat that is cut short loses light too, or it would grow ever brighter in a zoom. */
-    splat(rgb, view, space, sprite, drawn, sigma > drawn ? light * drawn * drawn / (sigma * sigma) : light);
+    splat(glow, view, space, sprite, drawn, sigma > drawn ? light * drawn * drawn / (sigma * sigma) : light);
     if (sigma < 2 * SHARP) return;
     /* A few bright stars among many faint ones. */
     float rank = (float)(hw_scramble(~id) >> 48) * 0x1p-16F,
           luminosity = 0.15F + 2 * rank * rank * rank * rank,
           width = HW_MIN(SHARP + POINT_WIDTH * sigma, WIDEST_POINT);
-    splat(rgb, view, space, sprite, width,
+    splat(glow, view, space, sprite, width,
           luminosity * HW_MIN(POINT_LIGHT * light, BRIGHTEST_POINT * width * width));
 }

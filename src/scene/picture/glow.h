@@ -20,8 +20,12 @@ static inline uint32_t hw_glow_sum(uint32_t light, uint32_t more) {
 /* From 0 in a view of the whole web to 1 in one that is close enough to show single stars. */
 float hw_closeness(const hw_layout *layout, const hw_view *view);
 
-/* `rgb` has three values for each pixel. */
-void hw_glow_add(uint32_t *rgb, const hw_view *view, const hw_layout *layout, const hw_sprite *sprite,
+typedef struct hw_glow {
+    uint32_t *rgb; /* three values for each pixel */
+    bool shared;   /* other threads add to them too */
+} hw_glow;
+
+void hw_glow_add(hw_glow glow, const hw_view *view, const hw_layout *layout, const hw_sprite *sprite,
                  uint64_t id);
 
 #endif

@@ -55,6 +55,12 @@ static hw_view choose_view(const hw_layout *layout, hw_camera camera) {
     return view;
 }
 
+static hw_totals sum_light(void *context, size_t first, size_t end) {
+    double sum = 0;
+    for (size_t i = first; i < end; i++) sum += ((const float *)context)[i];
+    return (hw_totals){.sums = {sum}};
+}
+
 static hw_status draw(hw_image *image, hw_light *light, const hw_layout *layout, hw_camera camera,
                       hw_view view, hw_error *error) {
     HW_TRY(hw_light_accumulate(light, layout, camera.coloring, view, error));
@@ -62,8 +68,7 @@ static hw_status draw(hw_image *image, hw_light *light, const hw_layout *layout,
     HW_TRY(hw_buffer_reserve(&image->pixels, hw_view_pixels(&view), 3, error));
     const hw_space *space = &layout->store->space;
     float *web = light->web.data;
-    double bodies = 0;
-    for (size_t i = 0; i < hw_view_pixels(&view); i++) bodies += web[i];
+    double bodies = hw_parallel_reduce(layout->store->workers, hw_view_pixels(&view), sum_light, web).sums[0];
     hw_smoothing smoothing = {.layers = light->planes,
                               .widest = WIDEST_BLUR * (double)hw_view_pixels(&view) / fmax(bodies, 1),
                               .sharp = SPARKLE,

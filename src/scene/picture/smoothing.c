@@ -71,6 +71,7 @@ static void settle(void *context, size_t row) {
                                                                     job->half_blurred + row * columns;
     float per_enough = job->area / ENOUGH_PARTICLES,
           doubt = job->last ? 0 : 1 - (job->gap == 1 ? job->how.sharp : 0);
+    for (size_t i = 0; i < columns && job->gap == 1; i++) unsettled[i] = 1;
     for (size_t i = 0; i < columns; i++) {
         float plenty = light[i] * per_enough, left = unsettled[i] * doubt / (1 + plenty * plenty);
         share[i] = unsettled[i] - left;
@@ -96,11 +97,11 @@ hw_status hw_smooth_adaptively(float *map, const int size[2], hw_smoothing how, 
     size_t pixels = (size_t)size[0] * (size_t)size[1], values = pixels * how.layers;
     hw_buffer work = {0};
     HW_TRY(hw_buffer_reserve(&work, 2 * (uint64_t)values + pixels, sizeof(float), error));
-    blurring job = {size, pixels, how, .blurred = memcpy(work.data, map, values * sizeof *map),
-                    .result = memset(map, 0, values * sizeof *map)};
+    blurring job = {size, pixels, how, .blurred = work.data, .result = map};
+    hw_parallel_copy(workers, job.blurred, map, values * sizeof *map);
+    hw_parallel_fill(workers, map, 0, values * sizeof *map);
     job.half_blurred = job.blurred + values;
     job.unsettled = job.half_blurred + values;
-    for (size_t i = 0; i < pixels; i++) job.unsettled[i] = 1;
     for (job.gap = 1; !job.last; job.gap *= 2) {
         job.area = hw_blur_area(job.gap);
         job.last = job.gap == hw_widest_gap(size, how.widest);

@@ -27,6 +27,9 @@ typedef struct toning {
     size_t pixels;
     hw_image *image;
     bool backdrop;
+    hw_workers *workers;
+    size_t parts;
+    _Atomic uint32_t counts[BINS];
     float levels[BINS];
 } toning;
 
@@ -43,12 +46,25 @@ static double light_of(uint32_t bin) {
     return light;
 }
 
-/* The scale is set from a histogram of the picture. */
-static hw_tone_scale choose_levels(toning *job, double least_mean, double white_pixels, double top) {
+static void count_part(void *context, size_t part, int worker) {
+    (void)worker;
+    toning *job = context;
     const float *web = job->light->web.data;
     uint32_t counts[BINS] = {0};
+    for (size_t i = hw_part_start(job->pixels, part, job->parts),
+                end = hw_part_start(job->pixels, part + 1, job->parts);
+         i < end; i++)
+        counts[bin_of(web[i])]++;
+    for (size_t bin = 0; bin < BINS; bin++)
+        if (counts[bin] > 0) job->counts[bin] += counts[bin];
+}
+
+/* The scale is set from a histogram of the picture. */
+static hw_tone_scale choose_levels(toning *job, double least_mean, double white_pixels, double top) {
+    const _Atomic uint32_t *counts = job->counts;
     double mean = 0;
-    for (size_t i = 0; i < job->pixels; i++) counts[bin_of(web[i])]++;
+    job->parts = HW_MIN(hw_divide_up(job->pixels, (size_t)2 * BINS), (size_t)hw_workers_count(job->workers));
+    hw_parallel_for(job->workers, job->parts, count_part, job);
     for (uint32_t bin = 0; bin < BINS; bin++)
         mean += counts[bin] ? counts[bin] * light_of(bin) / (double)job->pixels : 0;
     uint32_t white = BINS - 1;
@@ -58,7 +74,7 @@ static hw_tone_scale choose_levels(toning *job, double least_mean, double white_
     hw_tone_scale scale = {DARKEST * mean,
                            log1p(fmax(light_of(white), LEAST_WHITE * mean) / (DARKEST * mean))};
     for (uint32_t bin = 0; bin < BINS; bin++)
-        job->levels[bin] = (float)(top * hw_tone_level(scale, light_of(bin)));
+        if (counts[bin] > 0) job->levels[bin] = (float)(top * hw_tone_level(scale, light_of(bin)));
     return scale;
 }
 
@@ -110,7 +126,8 @@ static void tone_row(void *context, size_t row) {
 
 hw_tone_scale hw_tone_map(hw_image *image, const hw_light *light, const hw_layout *layout, hw_view view,
                           double lone) {
-    toning job = {light, hw_view_pixels(&view), image, .backdrop = hw_layout_has_backdrop(layout)};
+    toning job = {light, hw_view_pixels(&view), image, .backdrop = hw_layout_has_backdrop(layout),
+                  layout->store->workers};
     hw_tone_scale scale;
     if (job.backdrop) {
         /* Its scale allows for the bodies that glow, which the histogram lacks. */
