@@ -127,15 +127,33 @@ void hw_default_softening_settle(hw_default_softening *softening, const hw_space
     softening->settled |= is_undecided(*softening, space);
 }
 
+/* A world is described far more often than it is stepped, so this is written for the compiler to vectorise.
+ * Floats that are not negative have the order of their bits, and the rest are negative as integers too. */
+static hw_softening_range range_of_kind(const float *softenings, size_t count, double fallback) {
+    uint32_t least = UINT32_MAX;
+    int32_t greatest = -1, any_bits = 0;
+    for (size_t i = 0; i < count; i++) {
+        float softening = softenings[i] + 0.0F; /* turns -0 into 0 */
+        int32_t bits;
+        memcpy(&bits, &softening, sizeof bits);
+        least = HW_MIN(least, (uint32_t)bits);
+        greatest = HW_MAX(greatest, bits);
+        any_bits |= bits;
+    }
+    float stated[2] = {INFINITY, 0};
+    if (greatest >= 0) memcpy(stated, (uint32_t[]){least, (uint32_t)greatest}, sizeof stated);
+    return any_bits < 0 ? (hw_softening_range){HW_MIN(stated[0], fallback), HW_MAX(stated[1], fallback)}
+                        : (hw_softening_range){stated[0], stated[1]};
+}
+
 hw_softening_range hw_softening_range_of(const hw_particle_set *particles, hw_default_softening fallback) {
     hw_softening_range range = {INFINITY, 0};
     HW_FOR_KINDS(kind, HW_ALL_KINDS) {
         const hw_particle_arrays *arrays = &particles->of[kind];
-        for (size_t i = 0, end = HW_DISTINCT_VALUES(arrays, softening); i < end; i++) {
-            double softening = arrays->softening.values[i] < 0 ? hw_default_softening_for(fallback, kind)
-                                                               : arrays->softening.values[i];
-            range = (hw_softening_range){HW_MIN(range.min, softening), HW_MAX(range.max, softening)};
-        }
+        hw_softening_range own =
+            range_of_kind(arrays->softening.values, HW_DISTINCT_VALUES(arrays, softening),
+                          hw_default_softening_for(fallback, kind));
+        range = (hw_softening_range){HW_MIN(range.min, own.min), HW_MAX(range.max, own.max)};
     }
     double extremes[2] = {-range.min, range.max};
     hw_ranks_maxima(particles->ranks, extremes, 2);

@@ -104,6 +104,7 @@ os.register_at_fork(after_in_child=_abandon_busy_worlds)
 
 class Handle:
     _pointer: Any
+    _dimensions: int
 
     # Hidden from type checkers, which would otherwise accept any attribute.
     if not TYPE_CHECKING:
@@ -122,6 +123,7 @@ class Handle:
 
     def _adopt(self, pointer: Any) -> Self:
         self._pointer = pointer
+        self._dimensions = int(lib.hw_world_describe(pointer).dimensions)
         self._lock = threading.RLock()
         _HANDLES.add(self)
         return self
@@ -178,7 +180,7 @@ class Handle:
 
     @property
     def dimensions(self) -> int:
-        return int(self._describe().dimensions)
+        return self._dimensions
 
     @property
     def is_open(self) -> bool:
