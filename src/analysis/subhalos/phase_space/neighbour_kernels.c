@@ -8,6 +8,8 @@
  * by minima and maxima alone. A search ends when it has run out of numbers, which bounds its cost. */
 enum { MOST_VISITS = 256, MOST_CANDIDATES = MOST_VISITS * HW_KD_LEAF, VECTORS = HW_KD_LEAF / HW_LANES };
 
+enum { MOST_DEPTH = 32 };
+
 /* The search is approximate: it skips a node unless that could hold a point this many times nearer, in
  * squared distance, than the furthest so far. That more than halves its cost and finds the same subhalos. */
 static const float SLACK2 = 3;
@@ -49,15 +51,35 @@ HW_INLINE void scan_leaf(search *self, hw_kd_node leaf, int vector, bool is_own)
     }
 }
 
-HW_INLINE bool reaches(const search *self, const hw_kd_box *box, int vector) {
-    vfloat gap2 = {0};
+/* A node, and each point's squared distance from its box times the slack. */
+typedef struct approach {
+    vfloat gaps2[VECTORS];
+    hw_kd_node node;
+} approach;
+
+HW_INLINE void measure_gaps(const search *self, hw_kd_node node, approach *to) {
+    const hw_kd_box *box = hw_kd_box_of(self->tree, node);
+    to->node = node;
+    for (int vector = 0; vector < VECTORS; vector++) {
+        vfloat gap2 = {0};
 #pragma GCC unroll 6
-    for (int axis = 0; axis < HW_PHASE_AXES; axis++) {
-        vfloat at = self->at[vector][axis];
-        vfloat gap = at - v_min(v_max(at, v_all(box->low[axis])), v_all(box->high[axis]));
-        gap2 += gap * gap;
+        for (int axis = 0; axis < HW_PHASE_AXES; axis++) {
+            vfloat at = self->at[vector][axis];
+            vfloat gap = at - v_min(v_max(at, v_all(box->low[axis])), v_all(box->high[axis]));
+            gap2 = axis == 0 ? gap * gap : gap2 + gap * gap;
+        }
+        to->gaps2[vector] = gap2 * SLACK2;
     }
-    return v_any(gap2 * SLACK2 < (vfloat)((vint)self->best[vector][HW_NEIGHBOURS - 1] & -MOST_CANDIDATES));
+}
+
+HW_INLINE vint reaching(const search *self, const approach *to, int vector) {
+    return to->gaps2[vector] < (vfloat)((vint)self->best[vector][HW_NEIGHBOURS - 1] & -MOST_CANDIDATES);
+}
+
+HW_INLINE bool reaches(const search *self, const approach *to) {
+    vint any = {0};
+    for (int vector = 0; vector < VECTORS; vector++) any |= reaching(self, to, vector);
+    return v_any(any);
 }
 
 static float centres_apart2(const hw_kd_box *a, const hw_kd_box *b) {
@@ -69,21 +91,33 @@ static float centres_apart2(const hw_kd_box *a, const hw_kd_box *b) {
     return sum;
 }
 
-static void visit(search *self, hw_kd_node node, const hw_kd_box *home) {
-    const hw_kd_box *box = hw_kd_box_of(self->tree, node);
-    bool wanted[VECTORS], any = false;
-    for (int vector = 0; vector < VECTORS; vector++) any |= wanted[vector] = reaches(self, box, vector);
-    if (!any || self->visits == MOST_VISITS) return;
-    if (hw_kd_is_leaf(node)) {
-        for (int vector = 0; vector < VECTORS; vector++)
-            if (wanted[vector]) scan_leaf(self, node, vector, false);
-        self->visited[self->visits++] = node.first;
-        return;
+/* Depth first, and the nearer child first. Both children are measured at once, and put on the stack without a
+ * branch, since whether they are wanted is close to random. */
+static void visit(search *self, hw_kd_node root, const hw_kd_box *home) {
+    approach stack[MOST_DEPTH + 2];
+    measure_gaps(self, root, stack);
+    for (approach *top = stack + 1; top > stack && self->visits < MOST_VISITS;) {
+        hw_kd_node node = (--top)->node;
+        if (!reaches(self, top)) continue;
+        if (hw_kd_is_leaf(node)) {
+            for (int vector = 0; vector < VECTORS; vector++)
+                if (v_any(reaching(self, top, vector))) scan_leaf(self, node, vector, false);
+            self->visited[self->visits++] = node.first;
+            continue;
+        }
+        const hw_kd_node children[] = {hw_kd_child(node, false), hw_kd_child(node, true)};
+        approach both[2];
+        for (int i = 0; i < 2; i++) measure_gaps(self, children[i], &both[i]);
+        bool second_is_nearer = centres_apart2(hw_kd_box_of(self->tree, children[1]), home) <
+                                centres_apart2(hw_kd_box_of(self->tree, children[0]), home);
+        const bool wanted[] = {reaches(self, &both[0]), reaches(self, &both[1])};
+        bool are_both = wanted[0] && wanted[1];
+        /* One that is not wanted goes above the new top. */
+        size_t place_of_first = are_both ? !second_is_nearer : wanted[1];
+        top[place_of_first] = both[0];
+        top[!place_of_first] = both[1];
+        top += wanted[0] + wanted[1];
     }
-    bool second_is_nearer = centres_apart2(hw_kd_box_of(self->tree, hw_kd_child(node, true)), home) <
-                            centres_apart2(hw_kd_box_of(self->tree, hw_kd_child(node, false)), home);
-    visit(self, hw_kd_child(node, second_is_nearer), home);
-    visit(self, hw_kd_child(node, !second_is_nearer), home);
 }
 
 /* Scans the leaf itself, and then the siblings of its ancestors on the way back up. Returns its box. */
