@@ -76,7 +76,8 @@ export function checkLength(name: string, value: unknown): number {
 export function checkNumbers(name: string, value: unknown): Float64Array {
   if (value instanceof Float64Array) return value;
   checkLength(name, value);
-  if (Array.isArray(value)) for (const item of value) checkNumber(`one of ${name}`, item);
+  const itemName = `one of ${name}`;
+  if (Array.isArray(value)) for (const item of value) checkNumber(itemName, item);
   return new Float64Array(value as ArrayLike<number>);
 }
 
@@ -97,9 +98,18 @@ export function checkId(name: string, value: unknown): bigint {
   return refuse(name, value, "a whole number from 0 to 2^64 - 1, and a bigint from 2^53 up");
 }
 
+/** A typed array's `from` goes through an iterator, and is ten times slower. */
+export function fillFrom<List extends Record<number, unknown> & { length: number }>(
+  list: List,
+  itemAt: (i: number) => List[number],
+): List {
+  for (let i = 0; i < list.length; i++) list[i] = itemAt(i);
+  return list;
+}
+
 /** One id, or a batch of them. */
 export function checkIds(ids: unknown): BigUint64Array {
   if (ids instanceof BigUint64Array) return ids;
   const list = typeof ids === "object" ? checkList("the batch of ids", ids as Iterable<unknown>) : [ids];
-  return BigUint64Array.from(list, (id) => checkId("id", id));
+  return fillFrom(new BigUint64Array(list.length), (i) => checkId("id", list[i]));
 }

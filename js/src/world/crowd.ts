@@ -1,7 +1,16 @@
 /** Adding many particles, from an array for each field or with a brush. */
 import { HW_STAR, type Pointer } from "../../modules/binding.js";
 import type { Bridge } from "../core/bridge.js";
-import { checkId, checkKeys, checkLength, checkNumbers, HalowellError, placeOf, refuse } from "../errors.js";
+import {
+  checkId,
+  checkKeys,
+  checkLength,
+  checkNumbers,
+  fillFrom,
+  HalowellError,
+  placeOf,
+  refuse,
+} from "../errors.js";
 import type { Handle } from "../core/handle.js";
 import { bitsOf, namesOf } from "../core/records.js";
 import type { Id, Kind, Rule } from "../types/common.js";
@@ -38,19 +47,23 @@ type Packer = (name: string, values: ArrayLike<unknown>, core: Bridge) => ArrayB
 const packIds: Packer = (name, values) =>
   values instanceof BigUint64Array
     ? values
-    : BigUint64Array.from(Array.from(values), (id) => checkId(name, id));
+    : fillFrom(new BigUint64Array(values.length), (i) => checkId(name, values[i]));
 
 const packFlags: Packer = (name, values) =>
-  Uint8Array.from(values, (flag) =>
-    typeof flag === "boolean" || flag === 0 || flag === 1
+  fillFrom(new Uint8Array(values.length), (i) => {
+    const flag = values[i];
+    return typeof flag === "boolean" || flag === 0 || flag === 1
       ? Number(flag)
-      : refuse(name, flag, "true or false"),
-  );
+      : refuse(name, flag, "true or false");
+  });
 
-const packKinds: Packer = (name, values, { kinds }) =>
-  Uint8Array.from(values, (kind) =>
-    typeof kind === "number" && kind in kinds ? kind : placeOf(`one of ${name}`, kind, kinds),
-  );
+const packKinds: Packer = (name, values, { kinds }) => {
+  const itemName = `one of ${name}`;
+  return fillFrom(new Uint8Array(values.length), (i) => {
+    const kind = values[i];
+    return typeof kind === "number" && kind in kinds ? kind : placeOf(itemName, kind, kinds);
+  });
+};
 
 const packRules: Packer = (name, values, core) => {
   const rules = namesOf(core, "rule");

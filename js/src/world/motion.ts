@@ -1,6 +1,6 @@
 /** Moving particles by hand, in cells a second. */
 import type { Pointer } from "../../modules/binding.js";
-import { checkId, checkIds, checkKeys, checkNumber, checkNumbers, refuse } from "../errors.js";
+import { checkId, checkIds, checkKeys, checkNumber, checkNumbers, fillFrom, refuse } from "../errors.js";
 import type { Ids, PathOptions, Vectors } from "../types/game.js";
 import type { Handle } from "../core/handle.js";
 import type { Id, Point } from "../types/common.js";
@@ -11,7 +11,7 @@ function vectorsFor({ dimensions }: Handle, name: string, values: Vectors, count
   const given = checkNumbers(name, values);
   // A position that has been read from a sheet has a z of 0.
   const isOne = given.length === dimensions || (given.length === 3 && given[2] === 0);
-  if (isOne) return Float64Array.from({ length: count * dimensions }, (_, i) => given[i % dimensions] ?? 0);
+  if (isOne) return fillFrom(new Float64Array(count * dimensions), (i) => given[i % dimensions] ?? 0);
   if (given.length === count * dimensions) return given;
   return refuse(`the length of ${name}`, given.length, `${String(dimensions)} for each id, or for all`);
 }

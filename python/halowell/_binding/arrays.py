@@ -25,6 +25,8 @@ KINDS = names_of(lib.hw_kind_name)
 
 RULES = names_of(lib.hw_rule_name)
 
+_ROWS_AT_A_TIME = 4096
+
 _AXES = {"position": ("x", "y", "z"), "velocity": ("vx", "vy", "vz"), "angular_momentum": ("jx", "jy", "jz")}
 _C_TYPES = {
     "_Bool": "?",
@@ -121,15 +123,22 @@ def rule_bits(rules: ArrayLike) -> NDArray[np.uint32]:
 
 
 def rule_names(bits: NDArray[np.uint32]) -> NDArray[Any]:
-    sets, places = np.unique(bits, return_inverse=True)
-    names = [",".join(rule for place, rule in enumerate(RULES) if one >> place & 1) for one in sets]
-    return np.array(names, str)[places]
+    names = [
+        ",".join(rule for place, rule in enumerate(RULES) if count and one >> place & 1)
+        for one, count in enumerate(np.bincount(bits))
+    ]
+    return np.array(names, str)[bits]
 
 
 def kind_numbers(kinds: ArrayLike) -> NDArray[np.uint8]:
-    names, places = np.unique(_plain("kind", kinds, str), return_inverse=True)
-    numbers = [result("hw_kind", lib.hw_kind_from_name, name.encode()) for name in names]
-    return np.array(numbers, np.uint8)[places.reshape(-1)].reshape(np.shape(kinds))
+    names = _plain("kind", kinds, str)
+    numbers, left = np.empty(names.shape, np.uint8), np.ones(names.shape, bool)
+    # There are few different names, and a pass for each is quicker than sorting them all.
+    while left.any():
+        name = names.flat[left.argmax()]
+        numbers[names == name] = result("hw_kind", lib.hw_kind_from_name, name.encode())
+        left &= names != name
+    return numbers
 
 
 def pointer(array: NDArray[Any]) -> Any:
@@ -180,8 +189,11 @@ def table_of(columns: Mapping[str, NDArray[Any]]) -> Table:
         len(next(iter(columns.values()))),
         [(name, column.dtype, column.shape[1:]) for name, column in columns.items()],
     )
-    for name, column in columns.items():
-        table[name] = column
+    # Each column crosses all of a block's rows, so a block must fit in the cache.
+    for first in range(0, len(table), _ROWS_AT_A_TIME):
+        rows = slice(first, first + _ROWS_AT_A_TIME)
+        for name, column in columns.items():
+            table[name][rows] = column[rows]
     return table
 
 
