@@ -76,7 +76,9 @@ static hw_complex *spectra_of(const solve_job *job, size_t row) {
 }
 
 static bool is_empty(const float *mass, size_t count) {
-    return mass[0] == 0 && memcmp(mass, mass + 1, (count - 1) * sizeof *mass) == 0;
+    int any = 0;
+    for (size_t i = 0; i < count; i++) any |= mass[i] != 0;
+    return !any;
 }
 
 /* A mesh of wells alone is mostly empty rows. */

@@ -39,7 +39,7 @@ HW_INLINE void add_by_lists(const hw_direct_sum *sum, const hw_targets *targets,
 
 /* Every target meets the same wells: those in `numbers`, or all of them if that is NULL. Several vectors go
  * at once, to hide the latency of the square root and the division. */
-enum { MOST_AT_ONCE = HW_LANES < 8 ? 1 : HW_LANES / 4 };
+enum { MOST_AT_ONCE = HW_LANES == 8 ? 2 : 4 };
 HW_INLINE void add_to_all(const hw_direct_sum *sum, const hw_targets *targets, size_t first, size_t count,
                           const uint32_t *numbers, size_t wells, size_t at_once) {
     for (size_t i = first; i < first + count; i += at_once * HW_LANES) {
@@ -75,6 +75,17 @@ HW_INLINE extent extent_of(const hw_targets *targets, size_t first, size_t count
     return found;
 }
 
+HW_INLINE extent union_of(const extent *extents, size_t count) {
+    extent all = extents[0];
+    for (size_t i = 1; i < count; i++) {
+        for (int axis = 0; axis < 2; axis++) {
+            all.low[axis] = HW_MIN(extents[i].low[axis], all.low[axis]);
+            all.high[axis] = HW_MAX(extents[i].high[axis], all.high[axis]);
+        }
+    }
+    return all;
+}
+
 /* It is a little larger than rounding could make it. */
 HW_INLINE hw_rectangle rectangle_of(const hw_direct_sum *sum, const hw_targets *targets, extent within) {
     const uint32_t origin[2] = {targets->x[0], targets->y[0]};
@@ -88,15 +99,24 @@ HW_INLINE hw_rectangle rectangle_of(const hw_direct_sum *sum, const hw_targets *
 }
 
 /* Wells whose fade reaches a rectangle, in order. */
-enum { MOST_NEARBY = 2048 };
+enum { MOST_NEARBY = 1024 };
 typedef struct nearby {
     HW_ALIGNED uint32_t numbers[MOST_NEARBY + HW_LANES], x[MOST_NEARBY + HW_LANES], y[MOST_NEARBY + HW_LANES];
     size_t count;
 } nearby;
 
-HW_INLINE vchoice choose_reaching(const hw_direct_sum *sum, hw_rectangle around, vuint x, vuint y,
-                                  size_t count) {
-    return v_choose_below(gap2_to(sum, around, x, y) * (sum->fade * sum->fade), v_all(1.001F), count);
+HW_INLINE void add_nearby(nearby *found, vuint numbers, vuint x, vuint y, vchoice choice) {
+    if (!choice) return;
+    v_store_chosen(found->numbers + found->count, numbers, choice);
+    v_store_chosen(found->x + found->count, x, choice);
+    v_store_chosen(found->y + found->count, y, choice);
+    found->count += v_chosen_count(choice);
+}
+
+/* Among the vector of wells that starts at `first`. */
+HW_INLINE vchoice choose_reaching(const hw_direct_sum *sum, hw_rectangle around, const nearby *wells, size_t first) {
+    vfloat gap2 = gap2_to(sum, around, v_load_bits(wells->x + first), v_load_bits(wells->y + first));
+    return v_choose_below(gap2 * (sum->fade * sum->fade), v_all(1.001F), wells->count - first);
 }
 
 /* Whole numbers are quick to compare, and the corners that they let in are weeded out later. False if there
@@ -111,62 +131,62 @@ HW_INLINE bool find_nearby(nearby *found, const hw_direct_sum *sum, hw_rectangle
         low[axis] = around.centre[axis] - half + (1U << 31);
         limit[axis] = half < INT32_MAX ? (int32_t)(2 * half + (1U << 31)) : INT32_MAX;
     }
-    size_t count = 0;
+    found->count = 0;
     for (size_t i = 0; i < sum->count; i += HW_LANES) {
         vuint x = v_load_bits(sum->position[0] + i), y = v_load_bits(sum->position[1] + i);
         vint outside = ((vint)(x - low[0]) > limit[0]) | ((vint)(y - low[1]) > limit[1]);
         if (!v_any(~outside)) continue;
-        vchoice choice = v_choose_below(v_all(0), v_keep(~outside, v_all(1)), sum->count - i);
-        v_store_chosen(found->numbers + count, (vuint)(v_lanes() + (int32_t)i), choice);
-        v_store_chosen(found->x + count, x, choice);
-        v_store_chosen(found->y + count, y, choice);
-        count += v_chosen_count(choice);
-        if (count >= MOST_NEARBY) return false;
+        add_nearby(found, (vuint)(v_lanes() + (int32_t)i), x, y, v_choose_below(v_all(0), v_keep(~outside, v_all(1)), sum->count - i));
+        if (found->count >= MOST_NEARBY) return false;
     }
-    found->count = count;
     return true;
 }
 
 /* Bodies in Morton order form compact groups, and it is quicker for a whole group to meet every well that
  * reaches any of them than for each lane to fetch its own. */
-enum { GROUP_SIZE = 64, FEW_WELLS = 8 };
+enum { GROUP_SIZE = 64, GROUPS_TOGETHER = 8, FEW_WELLS = 8 };
 enum { WELLS_PER_TARGET = 16 };      /* that can be looked through in the time that a group saves */
 static const float WIDEST_GROUP = 2; /* half its width and height together, in the fade's lengths */
 
-HW_INLINE void add_by_groups(const hw_direct_sum *sum, const hw_targets *targets, size_t count,
-                             const extent *groups, const nearby *wells) {
-    for (size_t first = 0; first < count; first += GROUP_SIZE) {
-        hw_rectangle around = rectangle_of(sum, targets, groups[first / GROUP_SIZE]);
-        uint32_t numbers[MOST_NEARBY + HW_LANES];
-        size_t reaching = 0,
-               most = (around.half[0] + around.half[1]) * sum->fade < WIDEST_GROUP ? MOST_NEARBY : FEW_WELLS;
-        for (size_t i = 0; i < wells->count && reaching <= most; i += HW_LANES) {
-            vchoice choice = choose_reaching(sum, around, v_load_bits(wells->x + i),
-                                             v_load_bits(wells->y + i), wells->count - i);
-            if (HW_LANES < 8 && !choice) continue;
-            v_store_chosen(numbers + reaching, v_load_bits(wells->numbers + i), choice);
-            reaching += v_chosen_count(choice);
-        }
-        if (reaching > most)
-            add_by_lists(sum, targets, first, GROUP_SIZE);
-        else if (reaching > 0)
-            add_to_all(sum, targets, first, GROUP_SIZE, numbers, reaching, MOST_AT_ONCE);
-        else if (targets->omega2)
-            for (size_t i = 0; i < GROUP_SIZE; i += HW_LANES) v_store(targets->omega2 + first + i, v_all(0));
+HW_INLINE void add_to_group(const hw_direct_sum *sum, const hw_targets *targets, size_t first, hw_rectangle around,
+                            const nearby *wells) {
+    uint32_t numbers[MOST_NEARBY + HW_LANES];
+    size_t reaching = 0,
+           most = (around.half[0] + around.half[1]) * sum->fade < WIDEST_GROUP ? MOST_NEARBY : FEW_WELLS;
+    for (size_t i = 0; i < wells->count && reaching <= most; i += HW_LANES) {
+        vchoice choice = choose_reaching(sum, around, wells, i);
+        if (HW_LANES < 8 && !choice) continue;
+        v_store_chosen(numbers + reaching, v_load_bits(wells->numbers + i), choice);
+        reaching += v_chosen_count(choice);
+    }
+    if (reaching > most) {
+        add_by_lists(sum, targets, first, GROUP_SIZE);
+    } else if (reaching == 0) {
+        for (size_t i = 0; targets->omega2 && i < GROUP_SIZE; i += HW_LANES) v_store(targets->omega2 + first + i, v_all(0));
+    } else if (targets->omega2) {
+        add_to_all(sum, targets, first, GROUP_SIZE, numbers, reaching, MOST_AT_ONCE);
+    } else {
+        /* The same again, but here the compiler knows that omega2 is not wanted. */
+        hw_targets forces_only = *targets;
+        forces_only.omega2 = NULL;
+        add_to_all(sum, &forces_only, first, GROUP_SIZE, numbers, reaching, MOST_AT_ONCE);
     }
 }
 
-/* Sets each group's extent, and returns that of them all. */
-HW_INLINE extent measure_groups(const hw_targets *targets, size_t count, extent *groups) {
-    extent all = {0};
-    for (size_t first = 0; first < count; first += GROUP_SIZE) {
-        extent own = groups[first / GROUP_SIZE] = extent_of(targets, first, GROUP_SIZE);
-        for (int axis = 0; axis < 2; axis++) {
-            all.low[axis] = HW_MIN(own.low[axis], all.low[axis]);
-            all.high[axis] = HW_MAX(own.high[axis], all.high[axis]);
-        }
+/* The wells are narrowed down for a few groups together, and then for each. */
+HW_INLINE void add_by_groups(const hw_direct_sum *sum, const hw_targets *targets, size_t count,
+                             const extent *groups, const nearby *wells) {
+    for (size_t first = 0; first < count; first += GROUPS_TOGETHER) {
+        size_t end = HW_MIN(count, first + GROUPS_TOGETHER);
+        hw_rectangle around = rectangle_of(sum, targets, union_of(groups + first, end - first));
+        nearby closer;
+        closer.count = 0;
+        for (size_t i = 0; i < wells->count; i += HW_LANES)
+            add_nearby(&closer, v_load_bits(wells->numbers + i), v_load_bits(wells->x + i), v_load_bits(wells->y + i),
+                       choose_reaching(sum, around, wells, i));
+        for (size_t group = first; group < end; group++)
+            add_to_group(sum, targets, group * GROUP_SIZE, rectangle_of(sum, targets, groups[group]), &closer);
     }
-    return all;
 }
 
 static void add_direct_sum(hw_direct_sum given, hw_targets given_targets) {
@@ -179,12 +199,12 @@ static void add_direct_sum(hw_direct_sum given, hw_targets given_targets) {
     }
     nearby wells;
     extent groups[HW_CHUNK / GROUP_SIZE];
-    size_t grouped = HW_MIN(targets.count, HW_CHUNK) / GROUP_SIZE * GROUP_SIZE;
-    if (grouped * WELLS_PER_TARGET < sum.count ||
-        !find_nearby(&wells, &sum, rectangle_of(&sum, &targets, measure_groups(&targets, grouped, groups))))
-        grouped = 0;
-    add_by_groups(&sum, &targets, grouped, groups, &wells);
-    add_by_lists(&sum, &targets, grouped, targets.count - grouped);
+    size_t count = HW_MIN(targets.count, HW_CHUNK) / GROUP_SIZE;
+    if (count * GROUP_SIZE * WELLS_PER_TARGET < sum.count) count = 0;
+    for (size_t i = 0; i < count; i++) groups[i] = extent_of(&targets, i * GROUP_SIZE, GROUP_SIZE);
+    if (count > 0 && !find_nearby(&wells, &sum, rectangle_of(&sum, &targets, union_of(groups, count)))) count = 0;
+    add_by_groups(&sum, &targets, count, groups, &wells);
+    add_by_lists(&sum, &targets, count * GROUP_SIZE, targets.count - count * GROUP_SIZE);
 }
 
 HW_DEFINE_KERNELS(hw_direct_kernels) = {add_direct_sum};
