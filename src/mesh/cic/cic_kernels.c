@@ -58,45 +58,26 @@ HW_INLINE int64_t nearest_whole(double share) {
     return (int64_t)(hw_key_of(share + TWO_TO_52) - hw_key_of(TWO_TO_52));
 }
 
-static void deposit_atypical(const hw_cic_sums *sums, const run *r, size_t i, double mass) {
-    double whole = mass * sums->scale, upper = whole * r->across[1][i], lower = whole - upper;
-    double upper_right = upper * r->across[0][i], lower_right = lower * r->across[0][i];
-    add_to_nodes(sums, r->cell[i],
+static void deposit_atypical(const hw_cic_sums *sums, uint32_t cell, float across_x, float across_y,
+                             double mass) {
+    double whole = mass * sums->scale, upper = whole * across_y, lower = whole - upper;
+    double upper_right = upper * across_x, lower_right = lower * across_x;
+    add_to_nodes(sums, cell,
                  (int64_t[]){nearest_whole(lower - lower_right), nearest_whole(lower_right),
                              nearest_whole(upper - upper_right), nearest_whole(upper_right)});
 }
 
 static const float LIGHTEST = 1 << HW_LEAST_CORNER_BITS, HEAVIEST = 1 << HW_CORNER_BITS;
 
-HW_INLINE bool suits_corners(float whole) {
-    return whole == 0 || (whole >= LIGHTEST && whole <= HEAVIEST);
+HW_INLINE vint is_atypical(vfloat whole) {
+    return ((whole > 0) & (whole < LIGHTEST)) | (whole > HEAVIEST);
 }
 
-HW_INLINE float in_corner_units(double mass, double scale) {
-    return (float)HW_MIN(mass * scale, 2 * HEAVIEST);
-}
-
-/* Sets each particle's mass in the corners' units, or deposits it at once and sets 0 if it does not suit
- * them. `scale` is those units to a unit of mass. */
-HW_INLINE void scale_masses(const hw_cic_sums *sums, const run *r, const hw_particle_arrays *particles,
-                            double scale, size_t first, size_t count, float *restrict wholes) {
-    const double *masses = &HW_VALUE_AT(particles->mass, first);
-    if (particles->mass.mask)
-        for (size_t i = 0; i < count; i++) wholes[i] = in_corner_units(masses[i], scale);
-    else
-        for (size_t i = 0; i < RUN; i += HW_LANES)
-            v_store(wholes + i, v_all(in_corner_units(*masses, scale)));
-    for (size_t i = count; i < RUN; i++) wholes[i] = 0;
-    vint any_atypical = {0};
-    for (size_t i = 0; i < RUN; i += HW_LANES) {
-        vfloat whole = v_load(wholes + i);
-        any_atypical |= ((whole > 0) & (whole < LIGHTEST)) | (whole > HEAVIEST);
-    }
-    for (size_t i = 0, end = v_any(any_atypical) ? count : 0; i < end; i++) {
-        if (suits_corners(wholes[i])) continue;
-        deposit_atypical(sums, r, i, masses[i & particles->mass.mask]);
-        wholes[i] = 0;
-    }
+/* `scale` is the corners' units to a unit of mass. Too great a mass becomes infinite. */
+HW_INLINE vfloat in_corner_units(const double *masses, bool shared, size_t first, double scale) {
+    typedef double vdouble __attribute__((vector_size(8 * HW_LANES), aligned(8), may_alias));
+    if (shared) return v_all((float)(*masses * scale));
+    return __builtin_convertvector(*(const vdouble *)(masses + first) * scale, vfloat);
 }
 
 HW_INLINE void weigh_corners(vfloat whole, vfloat across_x, vfloat across_y, four_corners *shares) {
@@ -107,39 +88,50 @@ HW_INLINE void weigh_corners(vfloat whole, vfloat across_x, vfloat across_y, fou
                            (vfloat)v_round_small(upper - upper_right), (vfloat)v_round_small(upper_right)}});
 }
 
-/* Finds the cells and shares of up to a run of particles. A whole run of one mass takes a single pass. */
+/* Finds the cells and shares of up to a run of particles. Those whose masses do not suit the corners are
+ * deposited at once, and get no shares. A whole run of one typical mass needs no checks. */
 HW_INLINE void share_out(const hw_cic_sums *sums, const hw_particle_arrays *particles, double scale,
-                         size_t first, size_t count, run *r, four_corners *shares) {
+                         size_t first, size_t count, uint32_t *cells, four_corners *shares) {
     const uint32_t *x = particles->position[0] + first, *y = particles->position[1] + first;
     const int columns = sums->size[0], rows = sums->size[1];
-    const float common = in_corner_units(*particles->mass.values, scale);
-    if (count == RUN && !particles->mass.mask && suits_corners(common)) {
+    const double *masses = particles->mass.values;
+    const bool shared = !particles->mass.mask;
+    const vfloat common = in_corner_units(masses, true, 0, scale);
+    vfloat across[2];
+    if (count == RUN && shared && !v_any(is_atypical(common))) {
         for (size_t i = 0; i < RUN; i += HW_LANES) {
-            vfloat across[2];
-            v_store_bits(r->cell + i, cells_of(x + i, y + i, columns, rows, columns, across));
-            weigh_corners(v_all(common), across[0], across[1], shares + i);
+            v_store_bits(cells + i, cells_of(x + i, y + i, columns, rows, columns, across));
+            weigh_corners(common, across[0], across[1], shares + i);
         }
         return;
     }
-    HW_ALIGNED float wholes[RUN];
-    if (count < RUN) memset(r, 0, sizeof *r);
-    locate(r, x, y, count, sums->size, columns);
-    scale_masses(sums, r, particles, scale, first, count, wholes);
-    for (size_t i = 0; i < RUN; i += HW_LANES)
-        weigh_corners(v_load(wholes + i), v_load(r->across[0] + i), v_load(r->across[1] + i), shares + i);
+    size_t i = 0;
+    for (; i < count; i += HW_LANES) {
+        vfloat whole = v_keep(v_within(i, count), in_corner_units(masses, shared, first + i, scale));
+        vint atypical = is_atypical(whole);
+        v_store_bits(cells + i, cells_of(x + i, y + i, columns, rows, columns, across));
+        weigh_corners(v_keep(~atypical, whole), across[0], across[1], shares + i);
+        if (__builtin_expect(!v_any(atypical), 1)) continue;
+        for (int lane = 0; lane < HW_LANES; lane++)
+            if (atypical[lane])
+                deposit_atypical(sums, cells[i + lane], across[0][lane], across[1][lane],
+                                 HW_VALUE_AT(particles->mass, first + i + lane));
+    }
+    for (; i < RUN; i += HW_LANES) {
+        v_store(cells + i, v_all(0));
+        weigh_corners(v_all(0), v_all(0), v_all(0), shares + i);
+    }
 }
 
-static void empty_full_cells(const hw_cic_sums *sums, const run *streams) {
-    for (const run *r = streams; r < streams + STREAMS; r++) {
-        for (size_t i = 0; i < RUN; i++) {
-            uint32_t *corners = sums->corners[r->cell[i]];
-            if ((corners[0] | corners[1] | corners[2] | corners[3]) <= INT32_MAX) continue;
-            int64_t shares[4];
-            for (int corner = 0; corner < 4; corner++)
-                shares[corner] = (int64_t)corners[corner] << sums->corner_shift;
-            add_to_nodes(sums, r->cell[i], shares);
-            memset(corners, 0, sizeof *sums->corners);
-        }
+static void empty_full_cells(const hw_cic_sums *sums, const uint32_t *cells) {
+    for (size_t i = 0; i < (size_t)STREAMS * RUN; i++) {
+        uint32_t *corners = sums->corners[cells[i]];
+        if ((corners[0] | corners[1] | corners[2] | corners[3]) <= INT32_MAX) continue;
+        int64_t shares[4];
+        for (int corner = 0; corner < 4; corner++)
+            shares[corner] = (int64_t)corners[corner] << sums->corner_shift;
+        add_to_nodes(sums, cells[i], shares);
+        memset(corners, 0, sizeof *sums->corners);
     }
 }
 
@@ -163,25 +155,25 @@ static void mark_used(const hw_cic_sums *sums, const hw_particle_arrays *particl
 
 static void deposit(hw_cic_sums sums, const hw_particle_arrays *particles, hw_slots chunk) {
     if (sums.used_columns) mark_used(&sums, particles, chunk);
-    four_corners *cells = (four_corners *)sums.corners;
+    four_corners *corners = (four_corners *)sums.corners;
     const size_t apart = hw_round_up(hw_divide_up(chunk.count, STREAMS), RUN),
                  end = chunk.first + chunk.count;
     const double scale = sums.scale / (double)((uint64_t)1 << sums.corner_shift);
     for (size_t start = chunk.first; start < chunk.first + apart; start += RUN) {
-        run streams[STREAMS];
+        HW_ALIGNED uint32_t cells[STREAMS * RUN];
         HW_ALIGNED four_corners shares[STREAMS][RUN];
         for (size_t stream = 0, first = start; stream < STREAMS; stream++, first += apart) {
             size_t count = first < end ? HW_MIN(end - first, RUN) : 0;
-            share_out(&sums, particles, scale, count ? first : start, count, &streams[stream],
+            share_out(&sums, particles, scale, count ? first : start, count, cells + stream * RUN,
                       shares[stream]);
         }
         four_corners seen = {0};
         for (size_t i = 0; i < RUN; i++) {
 #pragma GCC unroll 4
             for (size_t stream = 0; stream < STREAMS; stream++)
-                seen |= cells[streams[stream].cell[i]] += shares[stream][v_quad_place(i)];
+                seen |= corners[cells[stream * RUN + i]] += shares[stream][v_quad_place(i)];
         }
-        if ((seen[0] | seen[1] | seen[2] | seen[3]) > INT32_MAX) empty_full_cells(&sums, streams);
+        if ((seen[0] | seen[1] | seen[2] | seen[3]) > INT32_MAX) empty_full_cells(&sums, cells);
     }
 }
 

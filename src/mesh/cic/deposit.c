@@ -15,10 +15,10 @@ enum { TYPICAL_HEADROOM = 3 };
 
 enum { MOST_COLUMNS = 4096 };
 
-/* Each worker has its own copy of the mesh. A large copy needs a particle for each node, to be worth its
- * memory. A small one needs only a chunk of them, since sorted particles use a small part of it, and no more
- * is merged. */
-enum { MOST_SMALL_NODES = 1 << 16, FEWEST_COPIES_TO_TRACK = 3 };
+/* Each worker has its own copy of the mesh, and there may always be a copy for each particle that a node has.
+ * Sorted particles use a small part of theirs, and no more of it is merged, so there may be this many times
+ * more while all the copies together have few nodes. */
+enum { SPARE_COPIES = 16, MOST_SPARE_NODES = 1 << 23, FEWEST_COPIES_TO_TRACK = 3 };
 
 static size_t node_count(const hw_deposit *deposit) {
     return (size_t)deposit->sums.size[0] * (size_t)deposit->sums.size[1];
@@ -57,9 +57,10 @@ hw_status hw_deposit_begin(hw_deposit *deposit, hw_compute compute, const int si
         HW_MAX(exponent + masses.typical_exponent + TYPICAL_HEADROOM - HW_CORNER_BITS, 0);
     if (masses.heaviest == 0) deposit->sums.corner_shift = 0;
 
-    size_t nodes = node_count(deposit),
-           per_copy = nodes <= MOST_SMALL_NODES ? HW_MIN(nodes, HW_CHUNK) : nodes;
-    deposit->team = (int)HW_MIN((size_t)hw_workers_count(compute.workers), 1 + masses.count / per_copy);
+    uint64_t nodes = node_count(deposit),
+             with_spare = HW_MIN(1 + SPARE_COPIES * masses.count / nodes, MOST_SPARE_NODES / nodes);
+    deposit->team = (int)HW_MIN((uint64_t)hw_workers_count(compute.workers),
+                                HW_MAX(1 + masses.count / nodes, with_spare));
     if (deposit->team > deposit->cleared) HW_TRY(make_copies(deposit, error));
     deposit->sums.used_columns = deposit->team >= FEWEST_COPIES_TO_TRACK ? deposit->used_columns.data : NULL;
     for (size_t i = 0; HW_DEBUG && i < node_count(deposit) * (size_t)deposit->team; i++)

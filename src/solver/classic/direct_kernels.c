@@ -114,7 +114,8 @@ HW_INLINE void add_nearby(nearby *found, vuint numbers, vuint x, vuint y, vchoic
 }
 
 /* Among the vector of wells that starts at `first`. */
-HW_INLINE vchoice choose_reaching(const hw_direct_sum *sum, hw_rectangle around, const nearby *wells, size_t first) {
+HW_INLINE vchoice choose_reaching(const hw_direct_sum *sum, hw_rectangle around, const nearby *wells,
+                                  size_t first) {
     vfloat gap2 = gap2_to(sum, around, v_load_bits(wells->x + first), v_load_bits(wells->y + first));
     return v_choose_below(gap2 * (sum->fade * sum->fade), v_all(1.001F), wells->count - first);
 }
@@ -136,7 +137,8 @@ HW_INLINE bool find_nearby(nearby *found, const hw_direct_sum *sum, hw_rectangle
         vuint x = v_load_bits(sum->position[0] + i), y = v_load_bits(sum->position[1] + i);
         vint outside = ((vint)(x - low[0]) > limit[0]) | ((vint)(y - low[1]) > limit[1]);
         if (!v_any(~outside)) continue;
-        add_nearby(found, (vuint)(v_lanes() + (int32_t)i), x, y, v_choose_below(v_all(0), v_keep(~outside, v_all(1)), sum->count - i));
+        add_nearby(found, (vuint)(v_lanes() + (int32_t)i), x, y,
+                   v_choose_below(v_all(0), v_keep(~outside, v_all(1)), sum->count - i));
         if (found->count >= MOST_NEARBY) return false;
     }
     return true;
@@ -148,8 +150,8 @@ enum { GROUP_SIZE = 64, GROUPS_TOGETHER = 8, FEW_WELLS = 8 };
 enum { WELLS_PER_TARGET = 16 };      /* that can be looked through in the time that a group saves */
 static const float WIDEST_GROUP = 2; /* half its width and height together, in the fade's lengths */
 
-HW_INLINE void add_to_group(const hw_direct_sum *sum, const hw_targets *targets, size_t first, hw_rectangle around,
-                            const nearby *wells) {
+HW_INLINE void add_to_group(const hw_direct_sum *sum, const hw_targets *targets, size_t first,
+                            hw_rectangle around, const nearby *wells) {
     uint32_t numbers[MOST_NEARBY + HW_LANES];
     size_t reaching = 0,
            most = (around.half[0] + around.half[1]) * sum->fade < WIDEST_GROUP ? MOST_NEARBY : FEW_WELLS;
@@ -162,7 +164,8 @@ HW_INLINE void add_to_group(const hw_direct_sum *sum, const hw_targets *targets,
     if (reaching > most) {
         add_by_lists(sum, targets, first, GROUP_SIZE);
     } else if (reaching == 0) {
-        for (size_t i = 0; targets->omega2 && i < GROUP_SIZE; i += HW_LANES) v_store(targets->omega2 + first + i, v_all(0));
+        for (size_t i = 0; targets->omega2 && i < GROUP_SIZE; i += HW_LANES)
+            v_store(targets->omega2 + first + i, v_all(0));
     } else if (targets->omega2) {
         add_to_all(sum, targets, first, GROUP_SIZE, numbers, reaching, MOST_AT_ONCE);
     } else {
@@ -182,10 +185,11 @@ HW_INLINE void add_by_groups(const hw_direct_sum *sum, const hw_targets *targets
         nearby closer;
         closer.count = 0;
         for (size_t i = 0; i < wells->count; i += HW_LANES)
-            add_nearby(&closer, v_load_bits(wells->numbers + i), v_load_bits(wells->x + i), v_load_bits(wells->y + i),
-                       choose_reaching(sum, around, wells, i));
+            add_nearby(&closer, v_load_bits(wells->numbers + i), v_load_bits(wells->x + i),
+                       v_load_bits(wells->y + i), choose_reaching(sum, around, wells, i));
         for (size_t group = first; group < end; group++)
-            add_to_group(sum, targets, group * GROUP_SIZE, rectangle_of(sum, targets, groups[group]), &closer);
+            add_to_group(sum, targets, group * GROUP_SIZE, rectangle_of(sum, targets, groups[group]),
+                         &closer);
     }
 }
 
@@ -202,7 +206,8 @@ static void add_direct_sum(hw_direct_sum given, hw_targets given_targets) {
     size_t count = HW_MIN(targets.count, HW_CHUNK) / GROUP_SIZE;
     if (count * GROUP_SIZE * WELLS_PER_TARGET < sum.count) count = 0;
     for (size_t i = 0; i < count; i++) groups[i] = extent_of(&targets, i * GROUP_SIZE, GROUP_SIZE);
-    if (count > 0 && !find_nearby(&wells, &sum, rectangle_of(&sum, &targets, union_of(groups, count)))) count = 0;
+    if (count > 0 && !find_nearby(&wells, &sum, rectangle_of(&sum, &targets, union_of(groups, count))))
+        count = 0;
     add_by_groups(&sum, &targets, count, groups, &wells);
     add_by_lists(&sum, &targets, count * GROUP_SIZE, targets.count - count * GROUP_SIZE);
 }

@@ -32,7 +32,8 @@ HW_INLINE void add_well(target_lanes *target, const hw_direct_sum *sum, vquad so
     vfloat distance = v_sqrt(distance2);
     vfloat faded_mass = v_max(source.field[2] - distance * (source.field[2] * sum->fade), v_all(0));
     /* At a distance of 0 this is MAX_OMEGA2, which adds nothing to the acceleration. */
-    vfloat omega2 = v_keep(active, v_min(faded_mass / ((distance2 + source.field[3]) * distance), v_all(MAX_OMEGA2)));
+    vfloat omega2 =
+        v_keep(active, v_min(faded_mass / ((distance2 + source.field[3]) * distance), v_all(MAX_OMEGA2)));
     target->ax += omega2 * dx;
     target->ay += omega2 * dy;
     target->omega2 += v_keep_where_positive(distance2, omega2);
