@@ -8,8 +8,20 @@ from operator import itemgetter
 from pathlib import Path
 
 from rows import faster, megabytes, skipped, within
-from sets import SHEET, SIDE
-from timing import HERE, ROOT, SLOW_ROUNDS, Best, calls_in_c, command, in_c, output, seconds, side_by_side
+from sets import SHEET, SIDE, Set
+from timing import (
+    BUILD,
+    HERE,
+    ROOT,
+    SLOW_ROUNDS,
+    Best,
+    calls_in_c,
+    command,
+    in_c,
+    output,
+    seconds,
+    side_by_side,
+)
 
 import halowell
 
@@ -60,20 +72,41 @@ def _beside_plain():
     return dict(zip(measures, side_by_side(*measures.values(), rounds=SLOW_ROUNDS), strict=True))
 
 
+def _computing(*words):
+    """A command's seconds on two threads, without reading and writing."""
+    report = output(BUILD / "halowell", *words, "--block=2", "--threads=2", "--json")
+    return json.loads(report)["seconds"]["compute"]
+
+
+def _pile():
+    """One frame with sub-steps. A tenth of the sites and wells pull, and `forces` sums every pair once."""
+    piled, even = (Set(shape, wells=100_000) for shape in ("galaxy", "uniform"))
+    one_frame = (f"--dt={1 / 60}", "--steps=1", "--out=frame", "--overwrite")
+    step, spread, pairs = side_by_side(
+        partial(_computing, "run", "--from", piled.file(), *one_frame),
+        partial(_computing, "run", "--from", even.file(), *one_frame),
+        partial(_computing, "forces", piled.file(), "--out=forces.csv"),
+        rounds=1,
+    )
+    within(f"`run` for 1/60 s on two threads, {piled}", step, "an even spread", spread)
+    within("The same, in up to 256 sub-steps", step, "one sum over its pairs", pairs)
+
+
 def classic():
     if not BASELINE.exists():
         return skipped("The classic law beside plain.js", "HALOWELL_BASELINE")
     plain, native, two, web, process = itemgetter("plain", "native", "two threads", "web", "process")(
         _beside_plain()
     )
-    for key, work, native_target, web_target in (
-        ("step", "Classic step", 20, 10),
-        ("index", "Index", 150, 50),
+    for key, work, (native_target, web_target, two_target) in (
+        ("step", "Classic step", (20, 12, 40)),
+        ("index", "Index", (150, 50, 300)),
     ):
         faster(f"{work}, {SHEET}", native[key], "plain.js", plain[key], native_target)
         faster("The same in WebAssembly", web[key], "plain.js", plain[key], web_target)
-        faster("The same in C on two threads", two[key], "one thread", native[key])
+        faster("The same in C on two threads", two[key], "plain.js", plain[key], two_target)
     faster("`index`, the whole process", process, "plain.js, without its reading", plain["index"])
+    _pile()
 
 
 def frame():
