@@ -5,7 +5,7 @@ import os
 import sys
 import tempfile
 
-from analyses import files, index, measures, python
+from analyses import calls, files, index, measures, python
 from classic import classic, frame, page
 from growth import scaling, shapes, small, span, threads
 from isolated import isolated
@@ -26,6 +26,7 @@ PARTS = {
         subhalos,
         files,
         python,
+        calls,
         page,
         shapes,
         small,

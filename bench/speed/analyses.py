@@ -3,6 +3,7 @@
 from dataclasses import replace
 from functools import partial
 
+import numpy as np
 import peers
 from rows import faster, within
 from sets import SHEET, VOLUME
@@ -71,3 +72,26 @@ def python():
         partial(in_c, SHEET.file(), "step:5", "step:50"),
     )
     within(f"Classic step in Python, {SHEET}", ours, "C", floor)
+
+
+def _sites(count):
+    world = halowell.World(field=256, threads=1)
+    return world, world.add(np.random.default_rng(1).uniform(0, 256, (count, 2)), kind="site")
+
+
+def _nearest_sites(count):
+    world, points = _sites(count)[0], np.random.default_rng(2).uniform(0, 256, (5000, 2))
+    return seconds(lambda: [world.nearest(point) for point in points])
+
+
+def _steering(order):
+    world, ids = _sites(100_000)
+    return seconds(world.steer, order(ids), [1, 1])
+
+
+def calls():
+    many, few = side_by_side(partial(_nearest_sites, 100_000), partial(_nearest_sites, 100))
+    within("5,000 calls of `nearest` in Python, among 100,000 sites", many, "among 100", few, 2)
+    shuffle = np.random.default_rng(3).permutation
+    shuffled, rising = side_by_side(partial(_steering, shuffle), partial(_steering, np.sort))
+    within("`steer` for 100,000 shuffled ids", shuffled, "rising ids", rising, 4)

@@ -14,6 +14,7 @@ from analyses import index_row, snapshot_rows
 from periodic import DATA
 from rows import megabytes, parallelism, share, skipped, within
 from sets import SHEET, VOLUME
+from subhalos import one_halo
 from timing import (
     BUILD,
     ROUNDS,
@@ -149,6 +150,10 @@ def span():
     for given in (sheet, volume):
         _span_row(f"Index, {given}", given.file(), "index:1", "index:1")
     _span_row(f"Exact step, {volume}", volume.file(), "step:1", "step:1")
+    _span_row(f"Picture, {volume}", volume.file(), "index:1", "picture:1", "picture:1")
+    halo = one_halo(128**3)
+    for work, call in (("Halos", "halos:1"), ("Subhalos", "subhalos:1")):
+        _span_row(f"{work}, one halo of 128³", halo, call, call)
     if not DATA.is_dir():
         return skipped("The critical path of a cosmic web", "HALOWELL_TEST_DATA")
     file = _cosmic_web_of_128()

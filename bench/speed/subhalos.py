@@ -64,7 +64,7 @@ def _directions(random, count):
     return vectors / np.linalg.norm(vectors, axis=1)[:, None]
 
 
-def _one_halo(count):
+def one_halo(count, at_rest=False):
     """A Plummer sphere in equilibrium, with a tenth of its particles in satellites of 200 each."""
     random, satellites = np.random.default_rng(1), count // 2000
     owner = np.concatenate(
@@ -78,14 +78,21 @@ def _one_halo(count):
     for phase in phases:
         phase[owner > 0] += phase[owner[owner > 0]]
     world = halowell.World(open=True)
-    world.add(phases[0], np.full(count, 1 / count), velocities=phases[1], kind="dark")
-    world.write(path := f"halo-{count}.hdf5", progress=False)
-    return partial(command, "subhalos", path, "--out=subhalos.csv")
+    world.add(phases[0], np.full(count, 1 / count), velocities=None if at_rest else phases[1], kind="dark")
+    world.write(path := f"halo-{count}{'-at-rest' * at_rest}.hdf5", progress=False)
+    return path
+
+
+def _search(file):
+    return partial(command, "subhalos", file, "--out=subhalos.csv")
 
 
 def subhalos():
     _beside_rockstar()
-    small, large = _one_halo(1_000_000), _one_halo(10_000_000)
+    small, large = _search(one_halo(1_000_000)), _search(one_halo(10_000_000))
     few, many, shared = side_by_side(small, large, partial(large, threads=2), rounds=1)
     within("`subhalos`, one halo of 10,000,000", many, "1,000,000", few)
     share("The same on two threads", "half of one thread's time", many / 2 / shared, least=0.85)
+    # Every candidate then binds most of the others' particles.
+    cold, warm = side_by_side(_search(one_halo(1_000_000, at_rest=True)), small, rounds=1)
+    within("`subhalos`, one halo of 1,000,000 at rest", cold, "in equilibrium", warm, 2)
