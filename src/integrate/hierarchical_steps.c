@@ -24,7 +24,12 @@ static const angles FOR_SMOOTH_MATTER = {0.2, 0.22};
 
 /* Under a cosmology a halo lasts for only tens of orbits; docs/validation.md compares the halos with those of
  * shorter steps. Longer ones would harm them, so a coarser accuracy does not raise these. */
-static const angles UNDER_A_COSMOLOGY = {0.25, 0.4};
+static const angles UNDER_A_COSMOLOGY = {0.3, 0.45};
+
+/* Every halo's crossing time is about a tenth of the Hubble time, so under a cosmology no sub-step is longer
+ * than this in ln a. Most members of a halo then keep one length of step, even where their accelerations
+ * cancel, and it is the changes of length that heat or cool a halo. */
+static const double LONGEST_COSMOLOGICAL_SUBSTEP = 0.005;
 
 /* In a cosmology of so few particles, one encounter can hold much of the energy. */
 enum { FEW_PARTICLES = 256 };
@@ -235,9 +240,17 @@ static hw_status evolve_within(active_set fast, hw_span span, hw_kicks outer, in
     return HW_OK;
 }
 
+static bool is_too_long_for_halos(const hw_substeps *self, hw_span span) {
+    return self->collisionless &&
+           log(span.to / span.from) >
+               LONGEST_COSMOLOGICAL_SUBSTEP * sqrt(fmin(self->accuracy / HW_DEFAULT_ACCURACY, 1));
+}
+
 /* One step under the set's short-range force on itself. The accelerations must be of that force, and are
  * again afterwards. */
 static hw_status evolve(active_set all, hw_span span, int ticks, hw_error *error) {
+    if (ticks > 1 && is_too_long_for_halos(all.substeps, span) && can_afford(all, ticks / 2))
+        return evolve_by_halves(all, span, ticks, error);
     active_set fast = {.substeps = all.substeps};
     if (ticks > 1) HW_TRY(partition_fast(all, hw_omega2_limit(&all.substeps->criterion, span), &fast, error));
     if (!can_afford(fast, ticks / 2)) fast.total = fast.count = 0;
