@@ -24,7 +24,7 @@ static const angles FOR_SMOOTH_MATTER = {0.2, 0.22};
 
 /* Under a cosmology a halo lasts for only tens of orbits; docs/validation.md compares the halos with those of
  * shorter steps. Longer ones would harm them, so a coarser accuracy does not raise these. */
-static const angles UNDER_A_COSMOLOGY = {0.3, 0.45};
+static const angles UNDER_A_COSMOLOGY = {0.3, 0.5};
 
 /* Every halo's crossing time is about a tenth of the Hubble time, so under a cosmology no sub-step is longer
  * than this in ln a. Most members of a halo then keep one length of step, even where their accelerations

@@ -61,6 +61,10 @@ enum { FEW_PARTICLES = 2000 };
  * since its error falls as that power of them. By dimensions. */
 static const double SPACINGS[] = {[2] = 4.0, [3] = 3.75}, MESH_ERROR_POWER = 5.7;
 
+/* Where the mesh's force sets the length of the steps, the cut-off keeps this share of those spacings. A
+ * shorter one would divide the steps, and the mesh's errors add up over a run. */
+static const double LONG_STEPS_SHARE = 0.8;
+
 /* A larger mesh would save little time, and take more memory. By dimensions. */
 static const double NODES_PER_PARTICLE[] = {[2] = 4, [3] = 3.7};
 
@@ -133,8 +137,8 @@ hw_status hw_mesh_plan_make(hw_mesh_plan *plan, const hw_space *space, hw_mesh_n
     double free_spacings = fmin(pow(FEW_NODES / volume_of(space, cutoff), 1.0 / dimensions), MOST_SPACINGS);
     double spacings = fmax(usual, free_spacings);
     HW_TRY(size_mesh(plan, space, needs.rank_count, cutoff / spacings, error));
-    plan->least_spacings = fmax(needs.long_steps || free_spacings > usual ? spacings : FEWEST_SPACINGS,
-                                softened / plan->spacing);
+    double fewest = needs.long_steps ? LONG_STEPS_SHARE * usual : FEWEST_SPACINGS;
+    plan->least_spacings = fmax(free_spacings > usual ? spacings : fewest, softened / plan->spacing);
     plan->most_spacings = fmax(fmin(LONGEST_CUTOFF * shortest / plan->spacing, MOST_SPACINGS), spacings);
     return HW_OK;
 }
