@@ -172,7 +172,8 @@ static hw_status sort_sources(exact *self, const hw_force_request *request, hw_e
     self->moves = 0;
     self->fmm.total = sources->subset ? hw_ranks_total(sources->ranks, sources->subset_count)
                                       : hw_set_total(sources, HW_ALL_KINDS);
-    self->frame = hw_frame_round(self->base.space, request->sources, request->targets);
+    self->frame =
+        hw_frame_round(self->base.space, request->sources, request->targets, self->base.compute.workers);
     double resolution = ldexp(self->frame.step[0], -HW_FINE_BITS), softening = self->base.softening.length;
     bool sets_unit = self->base.space->open && !request->sources->subset;
     if (sets_unit && softening > 0 && resolution > COARSEST_RESOLUTION * softening)

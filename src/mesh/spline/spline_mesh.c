@@ -12,6 +12,9 @@ static const double PER_PARTICLE = 0x1p14, PER_MASS = 0x1p48, MOST_CLUMPING = 10
 
 enum { COLOURS = 8, EVERY_COLOUR = -1 };
 
+/* With fewer tiles than this, a colour is an octant of every tile, so that there are tasks enough. */
+enum { MANY_TILES = 4096 };
+
 /* A tile is at least a quarter of the widest, so tiles of one colour are more than a spline apart. */
 static int widest_tile(const int size[3], int dimensions, hw_tiling tiling) {
     int widest = 0;
@@ -41,7 +44,7 @@ void hw_spline_mesh_free(hw_spline_mesh *self) {
 }
 
 typedef struct tile_visit {
-    uint32_t tile;
+    size_t first, end;  /* of the particles */
     bool is_local;      /* all the nodes that it can touch are in this rank's pencil */
     size_t first_piece; /* among the remote nodes of its round */
 } tile_visit;
@@ -53,6 +56,7 @@ typedef struct tile_job {
     const hw_sorted *sorted;
     const hw_differences *differences; /* NULL unless the gradient is wanted */
     const hw_particle_set *results;    /* with neither this nor those, it is a deposit */
+    int octant;                        /* of each tile, to keep to; or EVERY_COLOUR */
     size_t visits, round, rounds;
     _Atomic float steepest;
     _Atomic uint64_t shot_noise, clumping, mass;
@@ -81,22 +85,39 @@ static hw_node_block tile_block(const tile_job *job, const int coordinates[3]) {
     return block;
 }
 
+/* Octants of one colour must be more than a spline apart too. */
+static bool colours_octants(const tile_job *job) {
+    const hw_sorted *sorted = job->sorted;
+    hw_tiling tiling = sorted->keys.tiling;
+    bool can = hw_tile_count(tiling) > 1 && hw_tile_count(tiling) < MANY_TILES;
+    for (int axis = 0; axis < HW_MIN(sorted->aspect.dimensions, 3); axis++)
+        can = can && sorted->aspect.first_level[axis] <= tiling.level &&
+              job->spline->mesh.size[axis] >> tiling.bits[axis] >= 2 * HW_QUINTIC;
+    return can;
+}
+
 /* Lists the tiles that have particles, and agrees on the rounds. A colour's bits are the lowest of a tile's
- * coordinates. */
+ * or an octant's coordinates. Runs that only read the mesh are each a visit of their own. */
 static void plan_visits(tile_job *job, int colour) {
     const hw_sorted *sorted = job->sorted;
     const hw_real_mesh *mesh = &job->spline->mesh;
+    job->octant = colours_octants(job) ? colour : EVERY_COLOUR;
     double remote_nodes = 0;
     for (uint32_t tile = sorted->own.first; tile < sorted->own.end; tile++) {
-        if (hw_sorted_tile_start(sorted, tile) == hw_sorted_tile_start(sorted, tile + 1)) continue;
+        size_t first = hw_sorted_tile_start(sorted, tile), end = hw_sorted_tile_start(sorted, tile + 1);
+        if (first == end) continue;
         int at[3];
         hw_tile_coordinates(sorted->keys.tiling, tile, at);
-        if (colour != EVERY_COLOUR && colour != at[0] % 2 + at[1] % 2 * 2 + at[2] % 2 * 4) continue;
+        if (colour != job->octant && colour != at[0] % 2 + at[1] % 2 * 2 + at[2] % 2 * 4) continue;
         hw_node_block block = tile_block(job, at);
-        tile_visit visit = {tile, .is_local = hw_block_is_local(mesh, block)};
-        ((tile_visit *)job->spline->visits.data)[job->visits++] = visit;
-        if (!visit.is_local) remote_nodes += block.size[0] * block.size[1] * block.size[2];
+        bool is_local = hw_block_is_local(mesh, block);
+        for (size_t most = is_deposit(job) ? end - first : HW_SPLINE_RUN; first < end; first += most)
+            ((tile_visit *)job->spline->visits.data)[job->visits++] =
+                (tile_visit){first, HW_MIN(first + most, end), .is_local = is_local};
+        if (!is_local) remote_nodes += block.size[0] * block.size[1] * block.size[2];
     }
+    /* With its margins, an octant has about a quarter of a tile's nodes. */
+    if (job->octant != EVERY_COLOUR) remote_nodes /= 4;
     double rounds = remote_nodes / NODES_PER_ROUND / hw_workers_count(mesh->rows.workers);
     /* An odd stride does not keep step with the Morton curve. */
     job->rounds = (size_t)hw_ranks_maximum(hw_real_mesh_pencils(mesh)->ranks, ceil(rounds)) | 1;
@@ -106,10 +127,34 @@ static tile_visit *visit_of(const tile_job *job, size_t task) {
     return (tile_visit *)job->spline->visits.data + task * job->rounds + job->round;
 }
 
-/* Moves on to a tile's next run, or from an empty run to its first. Returns false after the last. */
-static bool next_run(hw_spline_run *run, uint32_t tile) {
-    run->first = run->count ? run->first + run->count : hw_sorted_tile_start(run->sorted, tile);
-    run->count = HW_MIN(hw_sorted_tile_start(run->sorted, tile + 1) - run->first, HW_SPLINE_RUN);
+/* The first of a tile's particles that is in this octant or a later one. */
+static size_t octant_start(const hw_sorted *sorted, size_t first, size_t end, int octant) {
+    while (first < end) {
+        size_t middle = first + (end - first) / 2;
+        int found = 0;
+        for (int axis = 0; axis < 3; axis++)
+            found |= (int)(sorted->axes[axis][middle] << sorted->keys.tiling.bits[axis] >> 31) << axis;
+        if (found < octant)
+            first = middle + 1;
+        else
+            end = middle;
+    }
+    return first;
+}
+
+/* Returns an empty run at the start of the visit's particles, and sets where they end. */
+static hw_spline_run begin_visit(const tile_job *job, const tile_visit *visit, size_t *end) {
+    hw_spline_run run = empty_run(job);
+    bool is_whole = job->octant == EVERY_COLOUR;
+    run.first = is_whole ? visit->first : octant_start(job->sorted, visit->first, visit->end, job->octant);
+    *end = is_whole ? visit->end : octant_start(job->sorted, run.first, visit->end, job->octant + 1);
+    return run;
+}
+
+/* Returns false after the last. */
+static bool next_run(hw_spline_run *run, size_t end) {
+    run->first += run->count;
+    run->count = HW_MIN(end - run->first, HW_SPLINE_RUN);
     return run->count > 0;
 }
 
@@ -119,8 +164,9 @@ static hw_status request_remote_nodes(const tile_job *job, size_t tasks, hw_erro
     for (size_t task = 0; task < tasks; task++) {
         tile_visit *visit = visit_of(job, task);
         visit->first_piece = self->remote.count;
-        hw_spline_run run = empty_run(job);
-        while (!visit->is_local && next_run(&run, visit->tile)) {
+        if (visit->is_local) continue;
+        size_t end;
+        for (hw_spline_run run = begin_visit(job, visit, &end); next_run(&run, end);) {
             hw_node_block block = hw_spline_kernels_for(self->isa)->block_of(run, margin_of(job));
             HW_TRY(hw_remote_nodes_list(&self->remote, &self->mesh, block, run.first, error));
         }
@@ -141,10 +187,11 @@ static void visit_tile(void *context, size_t task, int worker) {
     const hw_spline_kernels *kernels = hw_spline_kernels_for(self->isa);
     const hw_block_piece *pieces = self->remote.pieces.data;
     const tile_visit *visit = visit_of(job, task);
-    hw_spline_run run = empty_run(job);
+    size_t end;
+    hw_spline_run run = begin_visit(job, visit, &end);
     run.work = (float *)self->work.data + (size_t)worker * self->work_per_worker;
     run.remote_values = self->remote.values.data;
-    for (size_t piece = visit->first_piece; next_run(&run, visit->tile);) {
+    for (size_t piece = visit->first_piece; next_run(&run, end);) {
         run.pieces = piece < self->remote.count ? pieces + piece : NULL;
         for (run.piece_count = 0; piece < self->remote.count && pieces[piece].tag == run.first; piece++)
             run.piece_count++;
@@ -160,8 +207,9 @@ static void visit_tile(void *context, size_t task, int worker) {
 static hw_status visit_tiles(tile_job *job, int colour, hw_error *error) {
     hw_spline_mesh *self = job->spline;
     HW_ASSERT(job->sorted->keys.tiling.level == self->tile_level);
-    HW_TRY(hw_buffer_reserve(&self->visits, job->sorted->own.end - job->sorted->own.first, sizeof(tile_visit),
-                             error));
+    HW_TRY(hw_buffer_reserve(
+        &self->visits, job->sorted->own.end - job->sorted->own.first + job->sorted->count / HW_SPLINE_RUN,
+        sizeof(tile_visit), error));
     plan_visits(job, colour);
     for (job->round = 0; job->round < job->rounds; job->round++) {
         size_t tasks = (job->visits + job->rounds - 1 - job->round) / job->rounds;
@@ -175,7 +223,8 @@ static hw_status visit_tiles(tile_job *job, int colour, hw_error *error) {
 
 hw_status hw_spline_mesh_deposit(hw_spline_mesh *self, const hw_sorted *sources, hw_error *error) {
     hw_real_mesh_clear(&self->mesh);
-    /* Tiles of one colour share no node, and the colours take turns, so every sum has a fixed order. */
+    /* Tiles or octants of one colour share no node, and the colours take turns, so every sum has a fixed
+     * order. */
     for (int colour = 0; colour < COLOURS; colour++)
         HW_TRY(visit_tiles(&(tile_job){self, .sorted = sources}, colour, error));
     return HW_OK;

@@ -13,28 +13,58 @@ typedef struct range {
     double low, high;
 } range;
 
-static range widened(range so_far, const hw_particle_set *set, int axis) {
-    for (size_t i = 0; set->subset && i < set->subset_count; i++) {
-        double at = hw_set_arrays(set, set->subset[i])->precise[axis][hw_place_slot(set->subset[i])];
-        so_far = (range){HW_MIN(so_far.low, at), HW_MAX(so_far.high, at)};
+typedef struct widening {
+    const hw_particle_set *set;
+    hw_kind kind; /* unless the set has a subset */
+    int dimensions;
+    _Atomic double negative_low[3], high[3];
+} widening;
+
+static void raise_to(_Atomic double *greatest, double value) {
+    double seen = atomic_load(greatest);
+    while (value > seen && !atomic_compare_exchange_weak(greatest, &seen, value)) {
     }
+}
+
+static void widen_by_range(void *context, size_t first, size_t end) {
+    widening *job = context;
+    const hw_particle_set *set = job->set;
+    range found[3] = {{INFINITY, -INFINITY}, {INFINITY, -INFINITY}, {INFINITY, -INFINITY}};
+    for (size_t i = first; i < end; i++) {
+        hw_place place = set->subset ? set->subset[i] : hw_place_of(job->kind, i);
+        for (int axis = 0; axis < 3 && axis < job->dimensions; axis++) {
+            double at = hw_set_arrays(set, place)->precise[axis][hw_place_slot(place)];
+            found[axis] = (range){HW_MIN(found[axis].low, at), HW_MAX(found[axis].high, at)};
+        }
+    }
+    for (int axis = 0; axis < 3; axis++) {
+        raise_to(&job->negative_low[axis], -found[axis].low);
+        raise_to(&job->high[axis], found[axis].high);
+    }
+}
+
+static void widen(widening *job, const hw_particle_set *set, hw_workers *workers) {
+    job->set = set;
+    if (set->subset) hw_parallel_ranges(workers, set->subset_count, widen_by_range, job);
     HW_FOR_KINDS(kind, set->subset ? 0 : HW_ALL_KINDS) {
-        const double *at = set->of[kind].precise[axis];
-        for (size_t i = 0; i < set->of[kind].count; i++)
-            so_far = (range){HW_MIN(so_far.low, at[i]), HW_MAX(so_far.high, at[i])};
+        job->kind = kind;
+        hw_parallel_ranges(workers, set->of[kind].count, widen_by_range, job);
     }
-    return so_far;
 }
 
 hw_lattice_frame hw_frame_round(const hw_space *space, const hw_particle_set *one,
-                                const hw_particle_set *other) {
+                                const hw_particle_set *other, hw_workers *workers) {
     hw_lattice_frame frame = {.on_lattice = !space->open};
     int dimensions = HW_MIN(space->dimensions, 3);
+    widening all = {.dimensions = dimensions,
+                    .negative_low = {-INFINITY, -INFINITY, -INFINITY},
+                    .high = {-INFINITY, -INFINITY, -INFINITY}};
+    if (space->open) widen(&all, one, workers);
+    if (space->open && other) widen(&all, other, workers);
     range ranges[3];
     double width = 0, furthest = 0;
     for (int axis = 0; axis < dimensions && space->open; axis++) {
-        range all = widened((range){INFINITY, -INFINITY}, one, axis);
-        ranges[axis] = other ? widened(all, other, axis) : all;
+        ranges[axis] = (range){-all.negative_low[axis], all.high[axis]};
         if (ranges[axis].low > ranges[axis].high) ranges[axis] = (range){0, 0};
         width = fmax(width, ranges[axis].high - ranges[axis].low);
         furthest = fmax(furthest, fabs(ranges[axis].low));

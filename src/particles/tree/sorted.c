@@ -6,7 +6,7 @@
 #include "base/sort.h"
 #include "particles/tree/morton_sort_kernels.h"
 
-enum { ARRAYS = 6, FINE_ARRAYS = 3, PREFETCH_AHEAD = 16, MEMBERS_PER_PART = 4096, TILES_PER_TASK = 4 };
+enum { ARRAYS = 6, FINE_ARRAYS = 3, PREFETCH_AHEAD = 16, MEMBERS_PER_PART = 4096, MEMBERS_PER_FILL = 1024 };
 
 /* A counting sort into tiles, and then a sort of each tile. A part is one thread's run of the particles. */
 typedef struct gathering {
@@ -19,17 +19,33 @@ typedef struct gathering {
     bool moving;
 } gathering;
 
-static inline void count_or_move(const gathering *job, const hw_sorted *sorted, uint32_t *restrict counters,
-                                 hw_point point, hw_place place) {
-    uint32_t tile = hw_tile_of(&sorted->keys, point) - sorted->own.first;
-    HW_ASSERT(tile < job->tile_count);
-    uint32_t at = counters[tile]++;
-    if (job->moving) job->members[at] = (hw_member){point, place};
+/* Particles that follow each other are often in one tile, so its counter is kept at hand. */
+typedef struct tile_cursor {
+    uint32_t tile_bits[3];
+    hw_point within;
+    uint32_t *counter, next;
+} tile_cursor;
+
+static inline void count_or_move(const gathering *job, const hw_sorted *sorted, uint32_t *counters,
+                                 tile_cursor *cursor, hw_point point, hw_place place) {
+    uint32_t leaves = !cursor->counter;
+    for (int axis = 0; axis < 3; axis++)
+        leaves |= (point.at[axis] ^ cursor->within.at[axis]) & cursor->tile_bits[axis];
+    if (leaves) {
+        uint32_t tile = hw_tile_of(&sorted->keys, point) - sorted->own.first;
+        HW_ASSERT(tile < job->tile_count);
+        cursor->within = point;
+        cursor->counter = counters + tile;
+        cursor->next = *cursor->counter;
+    }
+    if (job->moving) job->members[cursor->next] = (hw_member){point, place};
+    *cursor->counter = ++cursor->next;
 }
 
 static inline hw_point point_of(const hw_lattice_frame *frame, const hw_particle_arrays *arrays,
                                 size_t slot) {
-    return frame ? hw_frame_locate(frame, arrays, slot, &(hw_point){{0}}) : hw_arrays_point(arrays, slot);
+    return frame && !frame->on_lattice ? hw_frame_locate(frame, arrays, slot, &(hw_point){{0}})
+                                       : hw_arrays_point(arrays, slot);
 }
 
 static void pass_over_part(void *context, size_t part, int worker) {
@@ -37,36 +53,37 @@ static void pass_over_part(void *context, size_t part, int worker) {
     const gathering job = *(const gathering *)context;
     const hw_sorted sorted = *job.sorted;
     const hw_particle_set *set = job.def->particles;
+    const hw_lattice_frame *frame = job.def->frame;
     uint32_t *counters = job.counters + part * job.tile_count;
+    tile_cursor cursor = {0};
+    for (int axis = 0; axis < 3; axis++)
+        cursor.tile_bits[axis] = ~(UINT32_MAX >> sorted.keys.tiling.bits[axis]);
     if (!job.moving) memset(counters, 0, job.tile_count * sizeof *counters);
-    for (size_t i = hw_part_start(sorted.count, part, job.parts);
-         set->subset && i < hw_part_start(sorted.count, part + 1, job.parts); i++) {
+    for (size_t i = hw_part_start(sorted.count, part, job.parts),
+                end = set->subset ? hw_part_start(sorted.count, part + 1, job.parts) : 0;
+         i < end; i++) {
         hw_place place = set->subset[i];
-        count_or_move(&job, &sorted, counters,
-                      point_of(job.def->frame, hw_set_arrays(set, place), hw_place_slot(place)), place);
+        count_or_move(&job, &sorted, counters, &cursor,
+                      point_of(frame, hw_set_arrays(set, place), hw_place_slot(place)), place);
     }
     HW_FOR_KINDS(kind, set->subset ? 0 : HW_ALL_KINDS) {
         const hw_particle_arrays arrays = set->of[kind];
         for (size_t slot = hw_part_start(arrays.count, part, job.parts),
                     end = hw_part_start(arrays.count, part + 1, job.parts);
              slot < end; slot++)
-            count_or_move(&job, &sorted, counters, point_of(job.def->frame, &arrays, slot),
+            count_or_move(&job, &sorted, counters, &cursor, point_of(frame, &arrays, slot),
                           hw_place_of(kind, slot));
     }
 }
 
-static void sort_tiles(void *context, size_t task, int worker) {
+static void sort_tile(void *context, size_t tile, int worker) {
     (void)worker;
     const gathering *job = context;
     const hw_sorted *sorted = job->sorted;
-    for (size_t tile = task * TILES_PER_TASK; tile < HW_MIN(job->tile_count, (task + 1) * TILES_PER_TASK);
-         tile++) {
-        size_t first = tile ? sorted->tile_ends[tile - 1] : 0;
-        /* The arrays are not filled yet, so they serve as the spare. */
-        hw_morton_sort_kernels_for(job->isa)->sort(job->members + first,
-                                                   (hw_member *)sorted->arrays.data + first,
-                                                   sorted->tile_ends[tile] - first, sorted->aspect, job->def);
-    }
+    size_t first = tile ? sorted->tile_ends[tile - 1] : 0;
+    /* The arrays are not filled yet, so they serve as the spare. */
+    hw_morton_sort_kernels_for(job->isa)->sort(job->members + first, (hw_member *)sorted->arrays.data + first,
+                                               sorted->tile_ends[tile] - first, sorted->aspect, job->def);
 }
 
 static void fill_arrays(void *context, size_t task, int worker) {
@@ -74,7 +91,7 @@ static void fill_arrays(void *context, size_t task, int worker) {
     const gathering *job = context;
     const hw_sorted sorted = *job->sorted;
     const hw_sorted_def def = *job->def;
-    for (size_t i = task * MEMBERS_PER_PART; i < HW_MIN(sorted.count, (task + 1) * MEMBERS_PER_PART); i++) {
+    for (size_t i = task * MEMBERS_PER_FILL; i < HW_MIN(sorted.count, (task + 1) * MEMBERS_PER_FILL); i++) {
         hw_member member = job->members[i];
         /* The particles may be in any order in their own arrays. */
         hw_place later = job->members[HW_MIN(i + PREFETCH_AHEAD, sorted.count - 1)].place;
@@ -159,9 +176,8 @@ hw_status hw_sorted_gather(hw_sorted *sorted, const hw_sorted_def *def, hw_compu
     hw_parallel_counts_to_starts(compute.workers, job.counters, job.parts, job.tile_count);
     job.moving = true;
     hw_parallel_for(compute.workers, job.parts, pass_over_part, &job);
-    hw_parallel_for_some(compute.workers, (int)job.parts, hw_divide_up(job.tile_count, TILES_PER_TASK),
-                         sort_tiles, &job);
-    hw_parallel_for(compute.workers, hw_divide_up(sorted->count, MEMBERS_PER_PART), fill_arrays, &job);
+    hw_parallel_for_some(compute.workers, (int)job.parts, job.tile_count, sort_tile, &job);
+    hw_parallel_for(compute.workers, hw_divide_up(sorted->count, MEMBERS_PER_FILL), fill_arrays, &job);
     return HW_OK;
 }
 

@@ -3,7 +3,15 @@
 #include <math.h>
 #include <string.h>
 
-enum { SMALLEST_BRANCH = 512, LARGEST_FOREST_BRANCH = 4096, BRANCHES = 512 /* about */ };
+#include "base/sort.h"
+
+enum { SMALLEST_BRANCH = 512, LARGEST_FOREST_BRANCH = 1024, BRANCHES = 512 /* about */ };
+
+enum { FEWEST_BRANCHES_TO_SHARE = 32 };
+
+/* A crowd has over this many particles, in a Morton cell of under this width. */
+enum { CROWD = 2048 };
+static const float CROWD_WIDTH = 3;
 
 /* A node is split by softening once its Morton cell is narrower than this many times the greatest. */
 static const float SOFTENINGS_ACROSS = 0.7F;
@@ -37,9 +45,11 @@ typedef struct box {
 typedef struct builder {
     hw_tree *tree;
     hw_tree_node *nodes;
-    float softening_width, wide;
+    float softening_width;
+    hw_wide_leaves wide;
     uint32_t *spare;
     box *branch_bounds;
+    uint32_t *first_branches; /* of each root */
     size_t roots, branch_size;
     size_t room;            /* for nodes: the roots, and whole pairs */
     atomic_uint node_count; /* past the room if some nodes could not be divided */
@@ -107,18 +117,23 @@ static bool divide(builder *job, hw_tree_node *node) {
     uint32_t middle = (uint32_t)split_by_softening(job, node), end = node->first + node->count;
     if (middle == 0) middle = (uint32_t)hw_sorted_divide(&job->tree->sorted, node->first, node->count);
     node->children = children;
-    job->nodes[children] = (hw_tree_node){
-        .first = node->first, .count = middle - node->first, .uneven_softening = node->uneven_softening};
-    job->nodes[children + 1] =
-        (hw_tree_node){.first = middle, .count = end - middle, .uneven_softening = node->uneven_softening};
+    hw_tree_node child = {.uneven_softening = node->uneven_softening,
+                          .in_crowd = node->in_crowd ||
+                                      (node->count > CROWD && cell_width(job->tree, node) < CROWD_WIDTH)};
+    for (uint32_t which = 0; which < 2; which++) {
+        child.first = which ? middle : node->first;
+        child.count = (which ? end : middle) - child.first;
+        job->nodes[children + which] = child;
+    }
     return true;
 }
 
 static box grow(builder *job, uint32_t number) {
     hw_tree_node *node = &job->nodes[number];
-    if (job->wide > 0 && node->count > HW_LEAF_SIZE && node->count <= HW_WIDE_LEAF_SIZE && !node->children) {
+    float wide = node->in_crowd ? job->wide.in_crowd : job->wide.alone;
+    if (wide > 0 && node->count > HW_LEAF_SIZE && node->count <= HW_WIDE_LEAF_SIZE && !node->children) {
         box whole = set_bounds(job, number, box_of_leaf(&job->tree->sorted, node));
-        if (hw_bounds_size2(node->bounds) > job->wide * job->wide) return whole;
+        if (hw_bounds_size2(node->bounds) > wide * wide) return whole;
     }
     if (node->count <= HW_LEAF_SIZE || !divide(job, node))
         return set_bounds(job, number, box_of_leaf(&job->tree->sorted, node));
@@ -132,22 +147,51 @@ static void grow_branch(void *context, size_t task, int worker) {
     job->branch_bounds[task] = grow(job, ((const uint32_t *)job->tree->branches.data)[task]);
 }
 
-/* The trunk is divided before the branches grow, and bounded after. */
-static void divide_trunk(builder *job, uint32_t number) {
-    hw_tree *tree = job->tree;
+/* The trunk is divided before the branches grow, and bounded after. Returns how many branches there are. */
+static uint32_t divide_trunk(builder *job, uint32_t number) {
     hw_tree_node *node = &job->nodes[number];
-    if (node->count <= job->branch_size) {
-        ((uint32_t *)tree->branches.data)[tree->branch_count++] = number;
-    } else if (divide(job, node)) {
-        divide_trunk(job, node->children);
-        divide_trunk(job, node->children + 1);
-    }
+    if (node->count <= job->branch_size) return node->count > 0;
+    if (!divide(job, node)) return 0;
+    return divide_trunk(job, node->children) + divide_trunk(job, node->children + 1);
 }
 
-static box bound_trunk(builder *job, uint32_t node) {
-    if (job->nodes[node].count <= job->branch_size) return *job->branch_bounds++;
-    box first = bound_trunk(job, job->nodes[node].children);
-    return set_bounds(job, node, joined(first, bound_trunk(job, job->nodes[node].children + 1)));
+static uint32_t *list_branches(const builder *job, uint32_t number, uint32_t *next) {
+    const hw_tree_node *node = &job->nodes[number];
+    if (node->children && node->count > job->branch_size)
+        return list_branches(job, node->children + 1, list_branches(job, node->children, next));
+    if (node->count > 0 && node->count <= job->branch_size) *next++ = number;
+    return next;
+}
+
+static box bound_trunk(const builder *job, uint32_t node, const box **next) {
+    if (job->nodes[node].count <= job->branch_size) return *(*next)++;
+    box first = bound_trunk(job, job->nodes[node].children, next);
+    return set_bounds(job, node, joined(first, bound_trunk(job, job->nodes[node].children + 1, next)));
+}
+
+static void divide_root(void *context, size_t root, int worker) {
+    (void)worker;
+    builder *job = context;
+    job->first_branches[root] = divide_trunk(job, (uint32_t)root);
+}
+
+static void list_root(void *context, size_t root, int worker) {
+    (void)worker;
+    const builder *job = context;
+    list_branches(job, (uint32_t)root, (uint32_t *)job->tree->branches.data + job->first_branches[root]);
+}
+
+static void bound_root(void *context, size_t root, int worker) {
+    (void)worker;
+    const builder *job = context;
+    const box *next = job->branch_bounds + job->first_branches[root];
+    if (job->nodes[root].count > 0) bound_trunk(job, (uint32_t)root, &next);
+}
+
+/* Trunks are shared among the threads only if there is enough of them to be worth waking those. */
+static void for_roots(builder *job, hw_workers *workers, hw_task *task) {
+    bool is_large = job->tree->sorted.count > FEWEST_BRANCHES_TO_SHARE * job->branch_size;
+    hw_parallel_for_some(workers, is_large ? hw_workers_count(workers) : 1, job->roots, task, job);
 }
 
 /* The most lopsided tree has twenty times the nodes of a usual one, so room is made only when it runs out.
@@ -158,9 +202,9 @@ static hw_status divide_all(builder *job, hw_workers *workers, hw_error *error) 
     for (;;) {
         job->nodes = tree->nodes.data;
         job->room = job->roots + (tree->nodes.bytes / sizeof *job->nodes - job->roots) / 2 * 2;
-        tree->branch_count = 0;
-        for (uint32_t root = 0; root < job->roots; root++)
-            if (job->nodes[root].count > 0) divide_trunk(job, root);
+        for_roots(job, workers, divide_root);
+        tree->branch_count = hw_counts_to_starts(job->first_branches, 1, job->roots);
+        for_roots(job, workers, list_root);
         hw_parallel_for(workers, tree->branch_count, grow_branch, job);
         if (job->node_count <= job->room) return HW_OK;
         job->node_count = (unsigned)job->room;
@@ -190,19 +234,19 @@ hw_status hw_tree_build(hw_tree *tree, hw_tree_def def, hw_compute compute, hw_e
         tree,           .softening_width = def.softening_width,        .wide = def.wide,
         .roots = roots, .branch_size = HW_MAX(share, SMALLEST_BRANCH), .node_count = (unsigned)roots};
     size_t most_branches = HW_MIN(count, roots + HW_MAX_TREE_DEPTH * (count / job.branch_size)) + 1;
-    size_t spare = def.softening_width > 0 ? 2 * count : 0;
+    size_t spare = roots + (def.softening_width > 0 ? 2 * count : 0);
     void *scratch;
     HW_TRY(hw_buffer_reserve(&tree->nodes, roots + hw_tree_usual_nodes(count), sizeof(hw_tree_node), error));
     HW_TRY(hw_buffer_reserve(&tree->branches, most_branches, sizeof(uint32_t), error));
     HW_TRY(hw_scratch_borrow(
         compute.scratch, (uint64_t)spare * sizeof(uint32_t) + most_branches * sizeof(box), &scratch, error));
     if (count == 0 && !def.forest) return HW_OK;
-    job.spare = scratch;
-    job.branch_bounds = (box *)(job.spare + spare);
+    job.first_branches = scratch;
+    job.spare = job.first_branches + roots;
+    job.branch_bounds = (box *)(job.first_branches + spare);
     plant_roots(tree, def, roots);
     HW_TRY(divide_all(&job, compute.workers, error));
-    for (uint32_t root = 0; root < roots; root++)
-        if (job.nodes[root].count > 0) bound_trunk(&job, root);
+    for_roots(&job, compute.workers, bound_root);
     tree->node_count = job.node_count;
     return HW_OK;
 }

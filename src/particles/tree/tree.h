@@ -26,7 +26,8 @@ typedef struct hw_bounds {
 typedef struct hw_tree_node {
     hw_bounds bounds;
     uint32_t first, count;
-    uint32_t children; /* the first of two; 0 in a leaf */
+    uint32_t children : 31; /* the first of two; 0 in a leaf */
+    uint32_t in_crowd : 1;  /* for the builder; see hw_wide_leaves */
     /* For the builder: at least the greatest softening, or 0 if the softenings are known to be even. */
     float uneven_softening;
 } hw_tree_node;
@@ -42,6 +43,17 @@ typedef struct hw_tree {
     size_t branch_count;
 } hw_tree;
 
+/* A node whose half diagonal is over one of these is a leaf with up to HW_WIDE_LEAF_SIZE particles. The
+ * second is for the parts of a crowd, which is a node with many particles within the unit of length. 0: no
+ * node is. */
+typedef struct hw_wide_leaves {
+    float alone, in_crowd;
+} hw_wide_leaves;
+
+static inline bool hw_is_wide_leaf(const hw_tree_node *node) {
+    return node->children == 0 && node->count > HW_LEAF_SIZE;
+}
+
 typedef struct hw_tree_def {
     double unit; /* of length, which the sorted softenings are in too */
     /* The widest range of softenings, over the least, that counts as even. 0: never split by
@@ -51,9 +63,7 @@ typedef struct hw_tree_def {
      * A tile's tree then depends on its own particles alone. */
     bool forest;
     uint64_t total; /* of the particles on all the ranks, which sets the size of a forest's branches */
-    /* A node whose half diagonal is over this is a leaf with up to HW_WIDE_LEAF_SIZE particles. 0: none is.
-     */
-    float wide;
+    hw_wide_leaves wide;
 } hw_tree_def;
 
 /* Room for the nodes of all but contrived trees over that many particles. */

@@ -46,6 +46,7 @@ HW_INLINE void taylor_monomials(vfloat *values, int count, vfloat first, const v
 
 typedef struct particles {
     const hw_tree *tree;
+    position_arrays positions;
     size_t first, end;
     origin from;
     bool fine, massless; /* a massless cell takes its centre as if its particles were alike */
@@ -57,7 +58,7 @@ HW_INLINE vfloat masses_at(const particles *run, size_t i) {
 
 HW_INLINE void offsets_at(const particles *run, size_t i, vfloat offsets[3]) {
     EACH(axis, 0, 3)
-    offsets[axis] = v_keep(v_within(i, run->end), v_offset(run->tree, i, &run->from, axis, run->fine));
+    offsets[axis] = v_keep(v_within(i, run->end), v_offset(&run->positions, i, &run->from, axis, run->fine));
 }
 
 static void find_centre(const particles *run, hw_cell *cell) {
@@ -184,8 +185,12 @@ static void p2m(const hw_cell_tree *cells, const hw_cell_def *def, size_t number
     const hw_tree *tree = &cells->tree;
     const hw_tree_node *node = (const hw_tree_node *)tree->nodes.data + number;
     hw_cell *cell = (hw_cell *)cells->cells.data + number;
-    particles run = {tree, node->first, node->first + node->count,
-                     origin_near(tree, node->bounds, node->first), .fine = tree->sorted.fine[0]};
+    particles run = {tree,
+                     positions_of(tree),
+                     node->first,
+                     node->first + node->count,
+                     origin_near(tree, node->bounds, node->first),
+                     .fine = tree->sorted.fine[0]};
     hw_softening_spread spread = {def->softening, def->softening, true};
     if (def->softening < 0)
         spread =

@@ -12,7 +12,11 @@ static const float EXPANSION_RELATIVE = 4, PSEUDO_RELATIVE = 10, ABSOLUTE = 1;
 static const double SOFTENING_WIDTH = 7;
 
 /* With a cut-off, a cell with a longer half diagonal than this could stand in for nothing. */
-static const float LARGEST_MULTIPOLE = 0.3F;
+static const float LARGEST_MULTIPOLE = 0.5F;
+
+/* Outside a crowd, only a cell under this size gains by it. It is quicker to cull the particles of a larger
+ * one. */
+static const float LARGEST_LONE_MULTIPOLE = 0.15F;
 
 /* Rounding a group's positions to floats may cost this part of the accuracy, for its closest pair. */
 static const double ROUNDING_SHARE = 0.05;
@@ -68,7 +72,8 @@ typedef struct cell_job {
 } cell_job;
 
 static bool gets_multipole(const cell_job *job, const hw_tree_node *node) {
-    return node->count > 0 && hw_bounds_size2(node->bounds) < job->largest * job->largest;
+    return node->count > 0 && !hw_is_wide_leaf(node) &&
+           hw_bounds_size2(node->bounds) < job->largest * job->largest;
 }
 
 static void make_cells(void *context, size_t task, int worker) {
@@ -98,9 +103,9 @@ hw_status hw_fmm_build(hw_fmm *fmm, hw_cell_tree *tree, hw_error *error) {
                     fmm->polynomial ? LARGEST_MULTIPOLE : INFINITY,
                     .isa = fmm->compute.isa};
     if (fmm->total <= FEW_SOURCES) job.largest = 0;
-    /* Culling the particles of a node that has no multipole is quicker than walking on. */
     hw_tree_def def = {fmm->unit, is_sources && fmm->softening < 0 ? job.def.softening_width : 0,
-                       .forest = fmm->domains, fmm->total, fmm->polynomial ? LARGEST_MULTIPOLE : 0};
+                       .forest = fmm->domains, fmm->total};
+    if (fmm->polynomial) def.wide = (hw_wide_leaves){LARGEST_LONE_MULTIPOLE, LARGEST_MULTIPOLE};
     HW_TRY(hw_tree_build(&tree->tree, def, fmm->compute, error));
     HW_TRY(reserve_cells(fmm, tree, tree->tree.node_count, error));
     hw_parallel_for(fmm->compute.workers, hw_divide_up(tree->tree.node_count, CELLS_PER_TASK), make_cells,

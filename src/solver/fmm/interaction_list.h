@@ -129,6 +129,7 @@ static void use_list(group *self) {
 HW_INLINE void list_particles_in(group *self, size_t first, size_t count, int dimensions, bool fine,
                                  bool has_cutoff) {
     const hw_tree *tree = &self->walk->sources->tree;
+    const position_arrays arrays = positions_of(tree);
     const origin from = self->from;
     const float_box box = self->box;
     const float *mass = tree->sorted.mass + first,
@@ -138,7 +139,7 @@ HW_INLINE void list_particles_in(group *self, size_t first, size_t count, int di
     for (size_t i = 0; i < count; i += HW_LANES) {
         vfloat position[3];
         for (int axis = 0; axis < dimensions; axis++)
-            position[axis] = v_offset(tree, first + i, &from, axis, fine);
+            position[axis] = v_offset(&arrays, first + i, &from, axis, fine);
         if (has_cutoff) {
             length = append_near(list, length, position, mass + i, softening ? softening + i : NULL,
                                  count - i, &box, dimensions);

@@ -24,13 +24,26 @@ HW_INLINE origin origin_near(const hw_tree *tree, hw_bounds box, size_t particle
     return near;
 }
 
-HW_INLINE vfloat v_offset(const hw_tree *tree, size_t first, const origin *from, int axis, bool fine) {
+/* A copy of what a loop reads of a tree, which the loop's own stores cannot be thought to change. */
+typedef struct position_arrays {
+    const uint32_t *axes[3], *fine[3];
+    float step[3];
+} position_arrays;
+
+HW_INLINE position_arrays positions_of(const hw_tree *tree) {
     const hw_sorted *sorted = &tree->sorted;
-    vfloat whole = v_separation(v_load_bits(sorted->axes[axis] + first),
-                                (vuint)v_all_ints((int32_t)from->point[axis]), tree->step[axis]);
-    if (!fine) return whole - from->beyond[axis];
-    vfloat part = v_float((vint)(v_load_bits(sorted->fine[axis] + first) >> (32 - HW_FINE_BITS)));
-    return whole + (part * (FINE_STEPS * tree->step[axis]) - from->beyond[axis]);
+    return (position_arrays){{sorted->axes[0], sorted->axes[1], sorted->axes[2]},
+                             {sorted->fine[0], sorted->fine[1], sorted->fine[2]},
+                             {tree->step[0], tree->step[1], tree->step[2]}};
+}
+
+HW_INLINE vfloat v_offset(const position_arrays *arrays, size_t first, const origin *from, int axis,
+                          bool fine) {
+    vfloat step = v_all(arrays->step[axis]), beyond = v_all(-from->beyond[axis]);
+    if (fine)
+        beyond = v_fma(v_float((vint)(v_load_bits(arrays->fine[axis] + first) >> (32 - HW_FINE_BITS))),
+                       FINE_STEPS * step, beyond);
+    return v_fma(v_float((vint)(v_load_bits(arrays->axes[axis] + first) - from->point[axis])), step, beyond);
 }
 
 #endif

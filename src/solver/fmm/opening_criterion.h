@@ -9,9 +9,9 @@
 /* An expansion converges only while the two radii are under the distance. This much of it leaves a margin. */
 static const float WIDEST_ANGLE = 0.85F;
 
-/* The split force stops at the cut-off, and an expansion does not. Across it, errors grow as if from this
- * distance. */
-static const float ACROSS_CUTOFF_SCALE = 0.3F;
+/* The split force stops at the cut-off, with a kink, and an expansion does not. Across it, errors grow as if
+ * from this distance, and the kink adds to them. */
+static const float ACROSS_CUTOFF_SCALE = 0.5F;
 
 /* However near a cell is, the force is smooth over the first part of the softening, and strongest at the
  * second. */
@@ -101,6 +101,10 @@ HW_INLINE verdict judge_expansions(const hw_tree_walk *walk, const target_cell *
             v_select(seen->distance + radii > 1, v_max(inverse, v_all(1 / ACROSS_CUTOFF_SCALE)), inverse);
     vfloat angle = (seen->size + target->size) * inverse, part = angle;
     for (int order = 1; order < HW_ORDER; order++) part *= angle;
+    if (walk->mesh) {
+        vfloat across = v_max(radii - v_abs(1 - seen->distance), v_all(0));
+        part += across * across * across / (radii * radii + HW_LEAST_RADIUS);
+    }
     vfloat error = part * (seen->mass * seen->inverse * seen->inverse);
     vint apart = (radii * inverse < WIDEST_ANGLE) &
                  (seen->distance - radii >= v_max(seen->max_softening, v_all(target->max_softening)));

@@ -82,13 +82,21 @@ HW_INLINE interaction meet(const hw_source_list *list, size_t first, const pair_
     return pair;
 }
 
-/* For floats that are not negative: whether a is below b. */
-HW_INLINE vint is_below(vfloat a, vfloat b) {
-    return ((vint)a - (vint)b) >> 31;
+/* For floats that are not negative: an integer that is negative where a is below b. */
+HW_INLINE vint signed_below(vfloat a, vfloat b) {
+    return (vint)a - (vint)b;
 }
 
 HW_INLINE vint is_apart(const interaction *pair) {
-    return is_below(v_all(LEAST_DISTANCE2), pair->distance2);
+    return signed_below(v_all(LEAST_DISTANCE2), pair->distance2) >> 31;
+}
+
+HW_INLINE bool v_any_negative(vint value) {
+#if HW_LANES > 1 && defined(__x86_64__)
+    return v_any(value); /* which there looks at the signs alone */
+#else
+    return v_any(value < 0);
+#endif
 }
 
 /* The lanes that do not count must still be finite. */
@@ -129,6 +137,39 @@ HW_INLINE void store_sums(hw_pair_sums *sums, size_t i, const running_sums *lane
     }
 }
 
+/* Leaves out the softened pairs, and returns a bit for each vector that has any, with the last vector's
+ * lowest. */
+HW_INLINE uint64_t add_newtonian(running_sums *sums, const hw_source_list *list, size_t first, size_t end,
+                                 const pair_target *target, const hw_pair_split *split, pair_form form) {
+    uint64_t softened = 0;
+    for (; first < end; first += HW_LANES) {
+        const interaction pair = meet(list, first, target, form);
+        vint counts = form.has_cutoff ? signed_below(pair.distance2, v_all(1)) : v_all_ints(-1);
+        if (form.softened) {
+            vint inside = signed_below(pair.distance2, pair.softening2);
+            softened = 2 * softened + v_any_negative(inside);
+            counts &= ~inside;
+        } else if (form.tides || form.potentials) {
+            counts &= is_apart(&pair);
+            sums->coincident += v_keep(~is_apart(&pair), pair.mass);
+        }
+        add_interaction(sums, &pair, counts >> 31,
+                        inverse_cube_of_root_plus(pair.distance2, mesh_force(split, pair.distance2, form)),
+                        mesh_phi(split, pair.distance2, form), target->mass, form);
+    }
+    return softened;
+}
+
+HW_INLINE void add_softened(running_sums *sums, const hw_source_list *list, size_t first,
+                            const pair_target *target, const hw_pair_split *split, pair_form form) {
+    const interaction pair = meet(list, first, target, form);
+    vfloat phi_beyond, force = spline_force(pair.distance2, 1 / pair.softening, &phi_beyond);
+    add_interaction(sums, &pair, signed_below(pair.distance2, pair.softening2) >> 31 & is_apart(&pair),
+                    force + mesh_force(split, pair.distance2, form),
+                    phi_beyond + mesh_phi(split, pair.distance2, form), target->mass, form);
+    sums->coincident += v_keep(~is_apart(&pair), pair.mass);
+}
+
 HW_INLINE void sum_pairs(const hw_source_list *list, hw_pair_targets *all, const hw_pair_split *split,
                          size_t at, pair_form form) {
     const pair_target target = {{all->position[0][at], all->position[1][at], all->position[2][at]},
@@ -137,31 +178,13 @@ HW_INLINE void sum_pairs(const hw_source_list *list, hw_pair_targets *all, const
     running_sums sums;
     sums.phi = sums.strongest = sums.tide = sums.coincident = v_all(0);
     for (int axis = 0; axis < 3; axis++) sums.recoil[axis] = v_all(0);
-    uint16_t softened[HW_LIST_LENGTH / HW_LANES + 1];
-    size_t softened_count = 0;
-    for (size_t first = 0, end = list->count; first < end; first += HW_LANES) {
-        const interaction pair = meet(list, first, &target, form);
-        vint counts = form.has_cutoff ? is_below(pair.distance2, v_all(1)) : v_all_ints(-1);
-        if (form.softened) {
-            vint is_softened = is_below(pair.distance2, pair.softening2);
-            softened[softened_count] = (uint16_t)first;
-            softened_count += v_any(is_softened);
-            counts &= ~is_softened;
-        } else if (form.tides || form.potentials) {
-            counts &= is_apart(&pair);
-            sums.coincident += v_keep(~is_apart(&pair), pair.mass);
-        }
-        add_interaction(&sums, &pair, counts,
-                        inverse_cube_of_root_plus(pair.distance2, mesh_force(split, pair.distance2, form)),
-                        mesh_phi(split, pair.distance2, form), target.mass, form);
-    }
-    for (size_t i = 0; i < softened_count; i++) {
-        const interaction pair = meet(list, softened[i], &target, form);
-        vfloat phi_beyond, force = spline_force(pair.distance2, 1 / pair.softening, &phi_beyond);
-        add_interaction(&sums, &pair, is_below(pair.distance2, pair.softening2) & is_apart(&pair),
-                        force + mesh_force(split, pair.distance2, form),
-                        phi_beyond + mesh_phi(split, pair.distance2, form), target.mass, form);
-        sums.coincident += v_keep(~is_apart(&pair), pair.mass);
+    const size_t count = hw_round_up(list->count, HW_LANES), block = form.softened ? 64 * HW_LANES : count;
+    for (size_t first = 0; first < count; first += block) {
+        size_t end = HW_MIN(first + block, count);
+        for (uint64_t left = add_newtonian(&sums, list, first, end, &target, split, form); left;
+             left &= left - 1)
+            add_softened(&sums, list, end - HW_LANES * (size_t)(1 + __builtin_ctzll(left)), &target, split,
+                         form);
     }
     store_sums(&all->sums, at, &sums, form);
 }

@@ -104,7 +104,8 @@ HW_INLINE vint take_expansions(walker *self, const target_cell *target, const so
 /* Returns the sources that it has listed. */
 HW_INLINE vint list_sources(walker *self, const target_cell *target, const source_cells *seen, vint left,
                             far_sums *sums) {
-    verdict judged = judge_pseudo_particles(self->walk, target, seen);
+    verdict judged = {{0}, {0}};
+    if (v_any(left & (seen->size < INFINITY))) judged = judge_pseudo_particles(self->walk, target, seen);
     judged.passes &= left;
     add_error(self, sums, judged, PSEUDO_ERROR_SCALE * target->coherence);
     vint whole = left & ~judged.passes & (seen->count != 0);
@@ -205,19 +206,16 @@ static void sum_group(walker *self, const target_cell *target, cell_list candida
 
 /* Sets each target's whole acceleration, squared, and returns their sum. */
 static double square_accelerations(const walker *self, double *squares) {
-    const hw_tree_walk *walk = self->walk;
-    const hw_sorted *sorted = &walk->targets->tree.sorted;
+    const hw_walk_space *space = self->space;
     double total = 0;
-    for (size_t i = 0; i < self->group.count; i++) {
-        squares[i] = 0;
-        for (int axis = 0; axis < sorted->aspect.dimensions; axis++) {
-            double whole = self->space->targets.sums.acceleration[axis][i];
-            if (walk->adding)
-                whole += *hw_sorted_acceleration(sorted, walk->results, self->group.first + i, axis);
+    for (size_t i = 0; i < self->group.count; i++) squares[i] = 0;
+    for (int axis = 0; axis < 3; axis++) {
+        for (size_t i = 0; i < self->group.count; i++) {
+            double whole = space->targets.sums.acceleration[axis][i] + space->given[axis][i];
             squares[i] += whole * whole;
         }
-        total += squares[i];
     }
+    for (size_t i = 0; i < self->group.count; i++) total += squares[i];
     return total;
 }
 
@@ -227,6 +225,23 @@ static float typical_acceleration(const walker *self) {
     double floor = FLOOR_PER_RMS * FLOOR_PER_RMS * square_accelerations(self, squares) / count;
     for (size_t i = 0; i < self->group.count; i++) inverse += 1 / HW_MAX(squares[i], floor);
     return (float)sqrt(count / inverse);
+}
+
+/* Fetches the accelerations that the group's are added to. Returns their rms. */
+static float fetch_given(const walker *self) {
+    const hw_tree_walk *walk = self->walk;
+    const hw_sorted *sorted = &walk->targets->tree.sorted;
+    const size_t first = self->group.first, count = self->group.count;
+    const int dimensions = walk->adding ? sorted->aspect.dimensions : 0;
+    float squares = 0;
+    for (size_t i = 0; i < count; i++) {
+        float given[3] = {0};
+        for (int axis = 0; axis < HW_MIN(dimensions, 3); axis++)
+            given[axis] = *hw_sorted_acceleration(sorted, walk->results, first + i, axis);
+        for (int axis = 0; axis < 3; axis++) self->space->given[axis][i] = given[axis];
+        squares += size2_of(given);
+    }
+    return sqrtf(squares / (float)count);
 }
 
 static void store_energy(walker *self, size_t i, const hw_particle_arrays *to, size_t slot) {
@@ -251,8 +266,7 @@ static void store_results(walker *self, const far_field *far) {
         size_t slot = hw_place_slot(sorted->places[member]);
         double acceleration2 = 0; /* of the short range, which is all that sub-steps follow */
         for (int axis = 0; axis < sorted->aspect.dimensions; axis++) {
-            float *acceleration = to->acceleration[axis] + slot;
-            *acceleration = (walk->adding ? *acceleration : 0) + sums->acceleration[axis][i];
+            to->acceleration[axis][slot] = self->space->given[axis][i] + sums->acceleration[axis][i];
             acceleration2 += (double)sums->acceleration[axis][i] * sums->acceleration[axis][i];
         }
         if (walk->detail == HW_FORCES_ONLY) continue;
@@ -284,6 +298,10 @@ static bool solve_group(walker *self, target_cell target, cell_list candidates, 
     const hw_tree_walk *walk = self->walk;
     group *all = &self->group;
     all->part_count = 0;
+    /* An error matters only beside the whole force, and the mesh's part of that is known. */
+    float mesh_force = fetch_given(self);
+    target.expansion_error += walk->expansions.absolute * mesh_force;
+    target.pseudo_error += walk->pseudo_particles.absolute * mesh_force / target.coherence;
     if (walk->mesh) plan_parts(all, 0, all->count, 0, all->count);
     sum_group(self, &target, candidates, &far);
     if (holds_tight_pair(self)) return false;
@@ -327,9 +345,10 @@ static bool load_group(walker *self, size_t first, size_t count, hw_bounds bound
     all->from = origin_near(tree, bounds, first);
     float coarse = COARSE_STEPS * HW_MAX(HW_MAX(tree->step[0], tree->step[1]), tree->step[2]);
     all->fine = tree->sorted.fine[0] && !(walk->mesh && hw_bounds_size2(bounds) > coarse * coarse);
+    const position_arrays arrays = positions_of(tree);
     for (int axis = 0; axis < 3; axis++)
         for (size_t i = 0; i < count; i += HW_LANES)
-            v_store(targets->position[axis] + i, v_offset(tree, first + i, &all->from, axis, all->fine));
+            v_store(targets->position[axis] + i, v_offset(&arrays, first + i, &all->from, axis, all->fine));
     targets->mass = tree->sorted.mass + first;
     targets->softening = tree->sorted.softening + first;
     all->min_softening = min_softening;

@@ -52,6 +52,7 @@ enum { HW_LIST_LEVELS = 4, HW_CANDIDATE_POOL = 1 << 15 };
 typedef struct hw_walk_space {
     hw_source_list lists[HW_LIST_LEVELS];
     hw_pair_targets targets;
+    float given[3][HW_GROUP_SIZE]; /* the accelerations that the targets' sums are added to */
     hw_far_list far;
     uint32_t waiting[(HW_MAX_TREE_DEPTH + 4) * HW_MOST_LANES]; /* source cells that are yet to be judged */
     uint32_t candidates[HW_CANDIDATE_POOL]; /* that each cell on the way down has handed on */
