@@ -2,6 +2,7 @@
 #include "analysis/fof/densest_kernels.h"
 #include "analysis/subhalos/phase_space/assignment.h"
 #include "analysis/subhalos/phase_space/bidding_kernels.h"
+#include "api/world.h"
 #include "core/checks.h"
 
 enum { MEMBERS = 8300, ROOM = MEMBERS + HW_MOST_LANES, WANTED = 33 };
@@ -54,6 +55,27 @@ TEST(the_densest_of_many_members_is_found_in_any_order) {
         assert_true(count_nearer(group.members, member, radius2) < WANTED);
     free_compute(compute);
     free(memory);
+}
+
+/* The cusp is crowded at several levels, and its very centre is one point. */
+TEST(threads_sort_a_crowded_tile_as_one_does) {
+    sample box = sample_box(1, 1, 1);
+    rng random = {3};
+    for (int i = 0; i < 60000; i++)
+        sample_add_around(&box, &random, HW_DARK, rng_uniform(&random, 1, 2), (double[]){0.3, 0.3, 0.3},
+                          i % 3 ? rng_log_uniform(&random, 1e-9, 0.1) : 0);
+    hw_sorted sorted[2] = {0};
+    for (int i = 0; i < 2; i++) {
+        box.def.threads = i == 0 ? 1 : 5;
+        hw_world *world = sample_world(&box);
+        hw_particle_set set = hw_store_arrays(&world->store, HW_ALL_KINDS);
+        hw_sorted_def def = {&world->store.space, &set, .tile_level = 2};
+        assert_ok(hw_sorted_gather(&sorted[i], &def, hw_store_compute(&world->store), &last_error));
+        hw_world_destroy(world);
+    }
+    assert_memory_equal(sorted[0].places, sorted[1].places, box.count * sizeof(hw_place));
+    for (int i = 0; i < 2; i++) hw_sorted_free(&sorted[i]);
+    sample_free(&box);
 }
 
 static double along(hw_linear line, double part) {
@@ -122,6 +144,7 @@ TEST(pruning_loses_no_winning_bid) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_densest_of_many_members_is_found_in_any_order),
+        cmocka_unit_test(threads_sort_a_crowded_tile_as_one_does),
         cmocka_unit_test(pruning_loses_no_winning_bid),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -24,7 +24,7 @@ static double signed_value(uint64_t key) {
 static size_t list_outliers(const hw_store *store, const hw_bulk *bulk, int axis, hw_keyed *keys) {
     size_t count = 0;
     keys[count++].key = signed_key(bulk->low[axis]);
-    HW_FOR_KINDS(kind, HW_ALL_KINDS) {
+    HW_FOR_KINDS(kind, bulk->count < hw_store_count(store, HW_ALL_KINDS) ? HW_ALL_KINDS : 0) {
         const double *at = HW_AT(double, &store->tables[kind], HW_PRECISE_X + axis, 0);
         for (size_t slot = 0; slot < store->tables[kind].count; slot++)
             if (at[slot] < bulk->low[axis] || at[slot] > bulk->high[axis])

@@ -8,6 +8,9 @@
 
 enum { ARRAYS = 6, FINE_ARRAYS = 3, PREFETCH_AHEAD = 16, MEMBERS_PER_PART = 4096, MEMBERS_PER_FILL = 1024 };
 
+/* A tile gets all the threads if it has this many particles, and would otherwise hold the others up. */
+enum { FEWEST_IN_CROWD = 8192, MOST_CROWDS = 64 };
+
 /* A counting sort into tiles, and then a sort of each tile. A part is one thread's run of the particles. */
 typedef struct gathering {
     hw_sorted *sorted;
@@ -17,6 +20,8 @@ typedef struct gathering {
     uint32_t *counters;
     hw_member *members;
     bool moving;
+    hw_sorting_team team;
+    atomic_bool has_crowds;
 } gathering;
 
 /* Particles that follow each other are often in one tile, so its counter is kept at hand. */
@@ -76,14 +81,38 @@ static void pass_over_part(void *context, size_t part, int worker) {
     }
 }
 
+static size_t tile_start(const gathering *job, size_t tile) {
+    return tile ? job->sorted->tile_ends[tile - 1] : 0;
+}
+
+/* The arrays are not filled yet, so they serve as the spare. */
+static hw_member *spare_from(const gathering *job, size_t first) {
+    return (hw_member *)job->sorted->arrays.data + first;
+}
+
 static void sort_tile(void *context, size_t tile, int worker) {
     (void)worker;
-    const gathering *job = context;
-    const hw_sorted *sorted = job->sorted;
-    size_t first = tile ? sorted->tile_ends[tile - 1] : 0;
-    /* The arrays are not filled yet, so they serve as the spare. */
-    hw_morton_sort_kernels_for(job->isa)->sort(job->members + first, (hw_member *)sorted->arrays.data + first,
-                                               sorted->tile_ends[tile] - first, sorted->aspect, job->def);
+    gathering *job = context;
+    size_t first = tile_start(job, tile), count = tile_start(job, tile + 1) - first;
+    if (count > job->team.most_alone)
+        job->has_crowds = true;
+    else
+        hw_morton_sort_kernels_for(job->isa)->sort(job->members + first, spare_from(job, first), count,
+                                                   job->sorted->aspect, job->def);
+}
+
+static void sort_tiles(gathering *job, hw_workers *workers) {
+    size_t total = job->sorted->count, share = total / HW_MIN(2 * job->parts, MOST_CROWDS);
+    job->team = (hw_sorting_team){workers, job->parts > 1 ? HW_MAX(share, FEWEST_IN_CROWD) : total,
+                                  job->parts, (uint32_t *)(job->members + total)};
+    hw_parallel_for_some(workers, (int)job->parts, job->tile_count, sort_tile, job);
+    for (size_t tile = 0; job->has_crowds && tile < job->tile_count; tile++) {
+        size_t first = tile_start(job, tile), count = tile_start(job, tile + 1) - first;
+        if (count > job->team.most_alone)
+            hw_morton_sort_kernels_for(job->isa)->sort_crowd(job->members + first, spare_from(job, first),
+                                                             count, job->sorted->aspect, job->def,
+                                                             &job->team);
+    }
 }
 
 static void fill_arrays(void *context, size_t task, int worker) {
@@ -169,14 +198,16 @@ hw_status hw_sorted_gather(hw_sorted *sorted, const hw_sorted_def *def, hw_compu
     job.parts = HW_MIN((size_t)hw_workers_count(compute.workers), 1 + sorted->count / MEMBERS_PER_PART);
     void *scratch;
     HW_TRY(lay_out(&job, tiling, error));
-    HW_TRY(hw_scratch_borrow(compute.scratch, (uint64_t)sorted->count * sizeof(hw_member), &scratch, error));
+    size_t for_crowds = job.parts > 1 ? job.parts * HW_MORTON_SORT_BUCKETS * sizeof(uint32_t) : 0;
+    HW_TRY(hw_scratch_borrow(compute.scratch, (uint64_t)sorted->count * sizeof(hw_member) + for_crowds,
+                             &scratch, error));
     job.members = scratch;
 
     hw_parallel_for(compute.workers, job.parts, pass_over_part, &job);
     hw_parallel_counts_to_starts(compute.workers, job.counters, job.parts, job.tile_count);
     job.moving = true;
     hw_parallel_for(compute.workers, job.parts, pass_over_part, &job);
-    hw_parallel_for_some(compute.workers, (int)job.parts, job.tile_count, sort_tile, &job);
+    sort_tiles(&job, compute.workers);
     hw_parallel_for(compute.workers, hw_divide_up(sorted->count, MEMBERS_PER_FILL), fill_arrays, &job);
     return HW_OK;
 }
