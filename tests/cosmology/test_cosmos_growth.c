@@ -44,7 +44,7 @@ static sample pancake(hw_cosmology cosmology, double a) {
 }
 
 TEST(a_pancake_follows_zeldovich) {
-    const double start = 0.005, amplitude = LAST_STEEPNESS * LENGTH / (2 * PI);
+    const double start = 0.02, amplitude = LAST_STEEPNESS * LENGTH / (2 * PI);
     for (const hw_cosmology *cosmology = COSMOLOGIES; cosmology < COSMOLOGIES + COUNT_OF(COSMOLOGIES);
          cosmology++) {
         sample set = pancake(*cosmology, start);
@@ -70,6 +70,31 @@ TEST(a_pancake_follows_zeldovich) {
         hw_world_destroy(world);
         sample_free(&set);
     }
+}
+
+/* How many steps a nearly even box takes from z = 19 to z = 9, and from there to z = 0. */
+static void assert_step_counts(double box, double accuracy, uint64_t early, uint64_t late) {
+    hw_cosmos_def def = hw_cosmos_defaults();
+    def.particles = 4;
+    def.box = box;
+    def.sigma8 = 0.001;
+    def.start_redshift = 19;
+    def.accuracy = accuracy;
+    hw_world *world = cosmos_of(&def);
+    expand_until(world, 0.1);
+    assert_int_equal(hw_world_describe(world).steps, early);
+    expand_until(world, 1);
+    assert_int_equal(hw_world_describe(world).steps, early + late);
+    hw_world_destroy(world);
+}
+
+/* A doubling of a is 63 log10(2) = 18.97 late steps. */
+TEST(steps_are_long_only_until_halos_can_form) {
+    assert_step_counts(100, 0, 5, 63);
+    assert_step_counts(100, HW_COARSEST_ACCURACY, 5, 63);
+    assert_step_counts(100, HW_DEFAULT_ACCURACY / 4, 10, 126);
+    /* These particles weigh about 1,400 Msun/h. */
+    assert_step_counts(0.01, 0, 19, 63);
 }
 
 TEST(the_linear_spectrum_grows_as_an_independent_integration_says) {
@@ -204,6 +229,7 @@ TEST(a_world_that_contradicts_its_cosmology_is_refused) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_pancake_follows_zeldovich),
+        cmocka_unit_test(steps_are_long_only_until_halos_can_form),
         cmocka_unit_test(the_linear_spectrum_grows_as_an_independent_integration_says),
         cmocka_unit_test(a_run_ends_with_the_linear_spectrum_that_was_asked_for),
         cmocka_unit_test(the_longest_waves_grow_as_linear_theory_says),
