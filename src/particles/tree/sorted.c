@@ -33,10 +33,10 @@ typedef struct tile_cursor {
 
 static inline void count_or_move(const gathering *job, const hw_sorted *sorted, uint32_t *counters,
                                  tile_cursor *cursor, hw_point point, hw_place place) {
-    uint32_t leaves = !cursor->counter;
+    uint32_t leaves = 0;
     for (int axis = 0; axis < 3; axis++)
         leaves |= (point.at[axis] ^ cursor->within.at[axis]) & cursor->tile_bits[axis];
-    if (leaves) {
+    if (leaves || !cursor->counter) {
         uint32_t tile = hw_tile_of(&sorted->keys, point) - sorted->own.first;
         HW_ASSERT(tile < job->tile_count);
         cursor->within = point;
