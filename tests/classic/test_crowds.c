@@ -79,6 +79,7 @@ TEST(a_step_interpolates_a_crowds_pull_to_two_parts_in_a_thousand_and_a_query_su
     assert_errors((pile){64, 1, 2000, 1500, 0.01, 0.01, 0.5}, 2e-5, 2e-3);
     assert_errors((pile){64, 2, 0, 3000, 1, 1, 0.5}, 2e-5, 2e-3);
     assert_errors((pile){64, 2, 3000, 1000, 1, 0, 0.5}, 2e-5, 2e-3);
+    assert_errors((pile){64, 2, 1000, 1000, 0, 1, 0.5}, 2e-5, 2e-3);
 }
 
 TEST(a_step_sums_the_pairs_where_they_are_few_or_the_fade_reaches_round_the_field) {

@@ -106,6 +106,7 @@ static void fill_cell(hw_crowd_trees trees, hw_direct_sum given, uint32_t number
 /* Where a run of targets are: in which cells, and how far across them as fractions of 2^32. */
 typedef struct located {
     HW_ALIGNED uint32_t list_cell[RUN], cell[RUN], across[2][RUN];
+    hw_pull distant[RUN]; /* from their leaves' expansions */
 } located;
 
 /* Returns whether any of them is in a tree. */
@@ -142,42 +143,34 @@ HW_INLINE void find_leaves(located *run, const hw_crowd_trees *trees, size_t cou
     }
 }
 
-HW_INLINE void evaluate_leaves(const located *run, const hw_crowd_trees *trees, size_t count,
-                               hw_pull *pulls) {
+HW_INLINE void evaluate_leaves(located *run, const hw_crowd_trees *trees, size_t count) {
     HW_ALIGNED float within[2][RUN];
     for (size_t i = 0; i < count; i += HW_LANES)
         for (int axis = 0; axis < 2; axis++)
             v_store(within[axis] + i, v_float((vint)v_load(run->across[axis] + i) ^ INT32_MIN) * 0x1p-31F);
     for (size_t i = 0; i < hw_round_up(count, HW_LANES); i++)
-        pulls[i] = evaluate(&trees->expansions[run->cell[i]], within[0][i], within[1][i]);
+        run->distant[i] = evaluate(&trees->expansions[run->cell[i]], within[0][i], within[1][i]);
 }
 
-/* A target that is in no tree gets nothing from cell 0, and then the same bits from its Verlet list as ever.
- */
-HW_INLINE void add_to_run(const located *run, const hw_crowd_trees *trees, const hw_direct_sum *sum,
-                          const hw_targets *targets, size_t first, size_t count) {
+/* For the vector that starts at the run's place i. A target that is in no tree gets nothing from cell 0, and then
+ * the same bits from its Verlet list as it would if there were no trees. */
+HW_INLINE void find_pull(target_lanes *target, const located *run, size_t i, const hw_crowd_trees *trees,
+                         const hw_direct_sum *sum) {
     hw_direct_sum merged = *sum;
     merged.sources = trees->sources;
-    HW_ALIGNED hw_pull pulls[RUN];
-    evaluate_leaves(run, trees, count, pulls);
-    for (size_t i = 0; i < count; i += HW_LANES) {
-        vquad distant = v_load_records(pulls + i, sizeof *pulls),
-              leaf = v_gather_quads(trees->cells, sizeof *trees->cells, run->cell + i);
-        target_lanes target = target_at(targets, first + i);
-        target.ax = distant.field[0];
-        target.ay = distant.field[1];
-        target.omega2 = v_max(distant.field[2], v_all(0));
-        vint start = (vint)leaf.field[0], end = start + (vint)leaf.field[1];
-        add_listed_wells(&target, &merged, trees->items, start, end, longest_list(start, end));
-        vint outside = v_load_bits(run->cell + i) == 0;
-        if (v_any(outside)) {
-            vquad list = v_gather_quads(sum->bins->starts.data, sizeof(int32_t), run->list_cell + i);
-            start = (vint)list.field[0] & outside;
-            end = (vint)list.field[1] & outside;
-            add_listed_wells(&target, sum, sum->bins->items.data, start, end, longest_list(start, end));
-        }
-        store_results(targets, first + i, target);
-    }
+    vquad distant = v_load_records(run->distant + i, sizeof *run->distant),
+          leaf = v_gather_quads(trees->cells, sizeof *trees->cells, run->cell + i);
+    target->ax = distant.field[0];
+    target->ay = distant.field[1];
+    target->omega2 = v_max(distant.field[2], v_all(0));
+    vint start = (vint)leaf.field[0], end = start + (vint)leaf.field[1];
+    add_listed_wells(target, &merged, trees->items, start, end, longest_list(start, end));
+    vint outside = v_load_bits(run->cell + i) == 0;
+    if (!v_any(outside)) return;
+    vquad list = v_gather_quads(sum->bins->starts.data, sizeof(int32_t), run->list_cell + i);
+    start = (vint)list.field[0] & outside;
+    end = (vint)list.field[1] & outside;
+    add_listed_wells(target, sum, sum->bins->items.data, start, end, longest_list(start, end));
 }
 
 static bool add(hw_crowd_trees given_trees, hw_direct_sum given_sum, hw_targets given_targets) {
@@ -189,11 +182,21 @@ static bool add(hw_crowd_trees given_trees, hw_direct_sum given_sum, hw_targets 
     bool any = false;
     for (size_t first = 0; first < targets.count && !any; first += RUN)
         any = find_roots(&run, &trees, sum.bins, &targets, first, HW_MIN(targets.count - first, RUN));
+    target_lanes last = {0};
     for (size_t first = 0; first < targets.count && any; first += RUN) {
         size_t count = HW_MIN(targets.count - first, RUN);
         if (targets.count > RUN) find_roots(&run, &trees, sum.bins, &targets, first, count);
         find_leaves(&run, &trees, count);
-        add_to_run(&run, &trees, &sum, &targets, first, count);
+        evaluate_leaves(&run, &trees, count);
+        for (size_t i = 0; i < count; i += HW_LANES) {
+            /* No splitting thins the wells round one point, so targets that are piled on it share a result. */
+            target_lanes target = target_at(&targets, first + i);
+            if (first + i == 0 || v_any((target.x != last.x) | (target.y != last.y))) {
+                find_pull(&target, &run, i, &trees, &sum);
+                last = target;
+            }
+            store_results(&targets, first + i, last);
+        }
     }
     return any;
 }
