@@ -228,11 +228,11 @@ static void add_short_range(const classic *self, hw_kind kind, hw_targets target
     hw_isa isa = self->base.compute.isa;
     if (!hw_kinds_have(self->base.info.short_range_kinds, kind)) return;
     if (feels_every_well(self, kind))
-        hw_direct_kernels_for(isa)->add(unfaded_sum(self), targets);
+        hw_direct_kernels_for(isa)->add(unfaded_sum(self), targets, 0);
     else if (for_step)
         hw_crowds_add(&self->crowds, faded_sum(self), isa, targets);
     else
-        hw_direct_kernels_for(isa)->add(faded_sum(self), targets);
+        hw_direct_kernels_for(isa)->add(faded_sum(self), targets, 0);
 }
 
 void hw_classic_short_range(const hw_solver *solver, hw_kind kind, hw_targets targets) {

@@ -2,7 +2,7 @@
 
 #include "solver/classic/direct_lanes.h"
 
-enum { ORDER = HW_CROWD_ORDER, NODES = ORDER * ORDER, RUN = 256 };
+enum { ORDER = HW_CROWD_ORDER, NODES = ORDER * ORDER, RUN = HW_TARGET_GROUP, WELLS_AT_ONCE = 256 };
 
 /* The roots of the fourth Chebyshev polynomial, cos(3 pi / 8) and cos(pi / 8). */
 static const float INNER = 0.38268343F, OUTER = 0.92387953F;
@@ -76,10 +76,10 @@ static void fill_cell(hw_crowd_trees trees, hw_direct_sum given, uint32_t number
     target_lanes nodes[NODES / HW_LANES];
     place_nodes(nodes, &sum, bounds);
     near = HW_MIN(near, reach);
-    for (size_t first = 0; first < count; first += RUN) {
-        uint32_t distant[RUN + HW_LANES];
+    for (size_t first = 0; first < count; first += WELLS_AT_ONCE) {
+        uint32_t distant[WELLS_AT_ONCE + HW_LANES];
         size_t distant_count = 0;
-        for (size_t i = first; i < HW_MIN(count, first + RUN); i += HW_LANES) {
+        for (size_t i = first; i < HW_MIN(count, first + WELLS_AT_ONCE); i += HW_LANES) {
             HW_ALIGNED uint32_t places[HW_LANES];
             vuint numbers = v_load_bits(wells + i) & (vuint)v_within(i, count);
             v_spill(places, numbers);
@@ -152,8 +152,8 @@ HW_INLINE void evaluate_leaves(located *run, const hw_crowd_trees *trees, size_t
         run->distant[i] = evaluate(&trees->expansions[run->cell[i]], within[0][i], within[1][i]);
 }
 
-/* For the vector that starts at the run's place i. A target that is in no tree gets nothing from cell 0, and then
- * the same bits from its Verlet list as it would if there were no trees. */
+/* For the vector that starts at the run's place i. A target that is in no tree gets nothing from cell 0, and
+ * then the same bits from its Verlet list as it would if there were no trees. */
 HW_INLINE void find_pull(target_lanes *target, const located *run, size_t i, const hw_crowd_trees *trees,
                          const hw_direct_sum *sum) {
     hw_direct_sum merged = *sum;
@@ -173,32 +173,34 @@ HW_INLINE void find_pull(target_lanes *target, const located *run, size_t i, con
     add_listed_wells(target, sum, sum->bins->items.data, start, end, longest_list(start, end));
 }
 
-static bool add(hw_crowd_trees given_trees, hw_direct_sum given_sum, hw_targets given_targets) {
+static hw_target_groups add(hw_crowd_trees given_trees, hw_direct_sum given_sum, hw_targets given_targets) {
     /* Local copies, which the compiler can keep in registers. */
     const hw_crowd_trees trees = given_trees;
     const hw_direct_sum sum = given_sum;
     const hw_targets targets = given_targets;
     located run;
-    bool any = false;
-    for (size_t first = 0; first < targets.count && !any; first += RUN)
-        any = find_roots(&run, &trees, sum.bins, &targets, first, HW_MIN(targets.count - first, RUN));
+    hw_target_groups done = 0;
     target_lanes last = {0};
-    for (size_t first = 0; first < targets.count && any; first += RUN) {
+    bool has_last = false;
+    for (size_t first = 0; first < targets.count; first += RUN) {
         size_t count = HW_MIN(targets.count - first, RUN);
-        if (targets.count > RUN) find_roots(&run, &trees, sum.bins, &targets, first, count);
+        if (!find_roots(&run, &trees, sum.bins, &targets, first, count)) continue;
+        done |= (hw_target_groups)1 << first / RUN;
         find_leaves(&run, &trees, count);
         evaluate_leaves(&run, &trees, count);
         for (size_t i = 0; i < count; i += HW_LANES) {
-            /* No splitting thins the wells round one point, so targets that are piled on it share a result. */
+            /* No splitting thins the wells round one point, so targets that are piled on it share a result.
+             */
             target_lanes target = target_at(&targets, first + i);
-            if (first + i == 0 || v_any((target.x != last.x) | (target.y != last.y))) {
+            if (!has_last || v_any((target.x != last.x) | (target.y != last.y))) {
                 find_pull(&target, &run, i, &trees, &sum);
                 last = target;
+                has_last = true;
             }
             store_results(&targets, first + i, last);
         }
     }
-    return any;
+    return done;
 }
 
 HW_DEFINE_KERNELS(hw_crowd_kernels) = {fill_cell, add};

@@ -36,10 +36,8 @@ typedef struct hw_crowd_kernels {
     void (*fill_cell)(hw_crowd_trees trees, hw_direct_sum sum, uint32_t cell, hw_rectangle bounds, float near,
                       const uint32_t *wells, size_t count);
 
-    /* As in hw_direct_kernels, but through the trees. It does nothing, and returns false, if no target is in
-     * one.
-     */
-    bool (*add)(hw_crowd_trees trees, hw_direct_sum sum, hw_targets targets);
+    /* As in hw_direct_kernels, but only for the groups that have a target in a tree, which it returns. */
+    hw_target_groups (*add)(hw_crowd_trees trees, hw_direct_sum sum, hw_targets targets);
 } hw_crowd_kernels;
 
 HW_DECLARE_KERNELS(hw_crowd_kernels)

@@ -216,8 +216,9 @@ void hw_crowds_build(hw_crowds *crowds, hw_direct_sum sum, hw_compute compute) {
 }
 
 void hw_crowds_add(const hw_crowds *crowds, hw_direct_sum sum, hw_isa isa, hw_targets targets) {
-    if (!crowds->has_trees || !hw_crowd_kernels_for(isa)->add(trees_of(crowds), sum, targets))
-        hw_direct_kernels_for(isa)->add(sum, targets);
+    hw_target_groups done =
+        crowds->has_trees ? hw_crowd_kernels_for(isa)->add(trees_of(crowds), sum, targets) : 0;
+    hw_direct_kernels_for(isa)->add(sum, targets, done);
 }
 
 void hw_crowds_free(hw_crowds *crowds) {

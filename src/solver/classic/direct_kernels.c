@@ -2,12 +2,13 @@
 
 #include "solver/classic/direct_lanes.h"
 
-/* The lists for a run of targets. They are looked up ahead, so that no branch has to wait for them. */
-enum { RUN = 512 };
+enum { GROUP_SIZE = HW_TARGET_GROUP };
+
+/* The lists for a group of targets. They are looked up ahead, so that no branch has to wait for them. */
 typedef struct looked_up {
-    HW_ALIGNED uint32_t cell[RUN];
-    int32_t first[RUN], end[RUN];
-    int32_t longest[RUN / HW_LANES]; /* for each vector, as longest_list gives it */
+    HW_ALIGNED uint32_t cell[GROUP_SIZE];
+    int32_t first[GROUP_SIZE], end[GROUP_SIZE];
+    int32_t longest[GROUP_SIZE / HW_LANES]; /* for each vector, as longest_list gives it */
 } looked_up;
 
 HW_INLINE void look_up(looked_up *lists, const hw_bins *bins, const uint32_t *x, const uint32_t *y,
@@ -23,16 +24,14 @@ HW_INLINE void look_up(looked_up *lists, const hw_bins *bins, const uint32_t *x,
     }
 }
 
-/* Each lane by its own block's list. */
+/* For at most a group. Each lane goes by its own block's list. */
 HW_INLINE void add_by_lists(const hw_direct_sum *sum, const hw_targets *targets, size_t first, size_t count) {
     looked_up lists;
+    look_up(&lists, sum->bins, targets->x + first, targets->y + first, count);
     for (size_t i = 0; i < count; i += HW_LANES) {
-        if (i % RUN == 0)
-            look_up(&lists, sum->bins, targets->x + first + i, targets->y + first + i,
-                    HW_MIN(count - i, RUN));
         target_lanes target = target_at(targets, first + i);
-        add_listed_wells(&target, sum, sum->bins->items.data, (vint)v_load(lists.first + i % RUN),
-                         (vint)v_load(lists.end + i % RUN), lists.longest[i % RUN / HW_LANES]);
+        add_listed_wells(&target, sum, sum->bins->items.data, (vint)v_load(lists.first + i),
+                         (vint)v_load(lists.end + i), lists.longest[i / HW_LANES]);
         store_results(targets, first + i, target);
     }
 }
@@ -59,6 +58,12 @@ typedef struct extent {
     int32_t low[2], high[2];
 } extent;
 
+static const extent NOWHERE = {{INT32_MAX, INT32_MAX}, {INT32_MIN, INT32_MIN}};
+
+HW_INLINE bool is_nowhere(extent within) {
+    return within.low[0] > within.high[0];
+}
+
 HW_INLINE extent extent_of(const hw_targets *targets, size_t first, size_t count) {
     const uint32_t *axes[2] = {targets->x, targets->y};
     extent found;
@@ -76,8 +81,8 @@ HW_INLINE extent extent_of(const hw_targets *targets, size_t first, size_t count
 }
 
 HW_INLINE extent union_of(const extent *extents, size_t count) {
-    extent all = extents[0];
-    for (size_t i = 1; i < count; i++) {
+    extent all = NOWHERE;
+    for (size_t i = 0; i < count; i++) {
         for (int axis = 0; axis < 2; axis++) {
             all.low[axis] = HW_MIN(extents[i].low[axis], all.low[axis]);
             all.high[axis] = HW_MAX(extents[i].high[axis], all.high[axis]);
@@ -146,7 +151,7 @@ HW_INLINE bool find_nearby(nearby *found, const hw_direct_sum *sum, hw_rectangle
 
 /* Bodies in Morton order form compact groups, and it is quicker for a whole group to meet every well that
  * reaches any of them than for each lane to fetch its own. */
-enum { GROUP_SIZE = 64, GROUPS_TOGETHER = 8, FEW_WELLS = 8 };
+enum { GROUPS_TOGETHER = 8, FEW_WELLS = 8 };
 enum { WELLS_PER_TARGET = 16 };      /* that can be looked through in the time that a group saves */
 static const float WIDEST_GROUP = 2; /* half its width and height together, in the fade's lengths */
 
@@ -181,19 +186,22 @@ HW_INLINE void add_by_groups(const hw_direct_sum *sum, const hw_targets *targets
                              const extent *groups, const nearby *wells) {
     for (size_t first = 0; first < count; first += GROUPS_TOGETHER) {
         size_t end = HW_MIN(count, first + GROUPS_TOGETHER);
-        hw_rectangle around = rectangle_of(sum, targets, union_of(groups + first, end - first));
+        extent together = union_of(groups + first, end - first);
+        if (is_nowhere(together)) continue;
+        hw_rectangle around = rectangle_of(sum, targets, together);
         nearby closer;
         closer.count = 0;
         for (size_t i = 0; i < wells->count; i += HW_LANES)
             add_nearby(&closer, v_load_bits(wells->numbers + i), v_load_bits(wells->x + i),
                        v_load_bits(wells->y + i), choose_reaching(sum, around, wells, i));
         for (size_t group = first; group < end; group++)
-            add_to_group(sum, targets, group * GROUP_SIZE, rectangle_of(sum, targets, groups[group]),
-                         &closer);
+            if (!is_nowhere(groups[group]))
+                add_to_group(sum, targets, group * GROUP_SIZE, rectangle_of(sum, targets, groups[group]),
+                             &closer);
     }
 }
 
-static void add_direct_sum(hw_direct_sum given, hw_targets given_targets) {
+static void add_direct_sum(hw_direct_sum given, hw_targets given_targets, hw_target_groups left_out) {
     /* Local copies, which the compiler can keep in registers. */
     const hw_direct_sum sum = given;
     const hw_targets targets = given_targets;
@@ -203,13 +211,16 @@ static void add_direct_sum(hw_direct_sum given, hw_targets given_targets) {
     }
     nearby wells;
     extent groups[HW_CHUNK / GROUP_SIZE];
-    size_t count = HW_MIN(targets.count, HW_CHUNK) / GROUP_SIZE;
+    size_t count = targets.count / GROUP_SIZE;
     if (count * GROUP_SIZE * WELLS_PER_TARGET < sum.count) count = 0;
-    for (size_t i = 0; i < count; i++) groups[i] = extent_of(&targets, i * GROUP_SIZE, GROUP_SIZE);
-    if (count > 0 && !find_nearby(&wells, &sum, rectangle_of(&sum, &targets, union_of(groups, count))))
-        count = 0;
+    for (size_t i = 0; i < count; i++)
+        groups[i] = left_out >> i & 1 ? NOWHERE : extent_of(&targets, i * GROUP_SIZE, GROUP_SIZE);
+    extent all = union_of(groups, count);
+    if (is_nowhere(all) || !find_nearby(&wells, &sum, rectangle_of(&sum, &targets, all))) count = 0;
     add_by_groups(&sum, &targets, count, groups, &wells);
-    add_by_lists(&sum, &targets, count * GROUP_SIZE, targets.count - count * GROUP_SIZE);
+    for (size_t first = count * GROUP_SIZE; first < targets.count; first += GROUP_SIZE)
+        if (!(left_out >> first / GROUP_SIZE & 1))
+            add_by_lists(&sum, &targets, first, HW_MIN(targets.count - first, GROUP_SIZE));
 }
 
 HW_DEFINE_KERNELS(hw_direct_kernels) = {add_direct_sum};

@@ -19,10 +19,14 @@ typedef struct hw_rectangle {
     float half[2]; /* of its width and height, as lengths */
 } hw_rectangle;
 
+/* A batch has at most HW_CHUNK targets, in groups of this many. A set of groups has a bit for each. */
+enum { HW_TARGET_GROUP = HW_CHUNK / 64 };
+typedef uint64_t hw_target_groups;
+
 typedef struct hw_direct_kernels {
     /* Adds to the targets' accelerations, and sets their omega2. None may be -0, or its bits would depend on
-     * whether a sum of 0 is added or skipped. */
-    void (*add)(hw_direct_sum sum, hw_targets targets);
+     * whether a sum of 0 is added or skipped. Only a sum with bins can leave groups out. */
+    void (*add)(hw_direct_sum sum, hw_targets targets, hw_target_groups left_out);
 } hw_direct_kernels;
 
 HW_DECLARE_KERNELS(hw_direct_kernels)
