@@ -79,7 +79,6 @@ hw_status hw_world_accelerations(hw_world *world, double *accelerations, uint64_
     HW_TRY(hw_world_need_room(world, capacity, error));
     HW_TRY(hw_rows_close_gaps(&world->store, error));
     HW_TRY(hw_stepper_accelerate_all(&world->stepper, error));
-    if (world->solver->info.steps_interpolate) world->stepper.moves = 0;
     hw_store_for_chunks(&world->store, HW_ALL_KINDS, 0, copy_chunk,
                         &(copy_job){hw_solver_acceleration_unit(world->solver), accelerations});
     return HW_OK;

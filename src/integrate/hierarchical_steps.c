@@ -228,6 +228,7 @@ static hw_status evolve(active_set all, hw_span span, int ticks, hw_error *error
 
 static hw_status evolve_by_halves(active_set all, hw_span span, int ticks, hw_error *error) {
     HW_TRY(evolve(all, hw_span_part(span, 0, 1, 2), ticks / 2, error));
+    HW_TRY(hw_substeps_tell(all.substeps, hw_span_part(span, 0, 1, 2).to, error));
     return evolve(all, hw_span_part(span, 1, 2, 2), ticks / 2, error);
 }
 

@@ -76,12 +76,9 @@ static hw_status accelerate_and_kick(hw_stepper *stepper, double kick, hw_detail
     HW_TRY(hw_stepper_distribute(stepper, kick != 0, error));
     hw_morton_order_refresh(substeps->store, HW_BODIES);
     hw_particle_set sources = hw_store_arrays(substeps->store, HW_ALL_KINDS);
-    hw_force_request request = {&sources,
-                                .detail = detail,
-                                .collisionless = substeps->collisionless,
-                                .skip_pinned = true,
-                                .then = closing_kick,
-                                .context = &(pass){stepper, .kick = kick}};
+    hw_force_request request = {
+        &sources,         .detail = detail,     .collisionless = substeps->collisionless,
+        .for_step = true, .then = closing_kick, .context = &(pass){stepper, .kick = kick}};
     stepper->moves = 0;
     stepper->detail = detail;
     stepper->has_pinned = false;
@@ -116,7 +113,7 @@ static hw_status refresh_omega2(hw_stepper *stepper, hw_error *error) {
                     targets = hw_store_arrays(store, stepper->stale_omega2);
     pass job = {.stepper = stepper};
     hw_force_request request = {
-        &sources, &targets, stepper->detail, .skip_pinned = true, .then = closing_kick, .context = &job};
+        &sources, &targets, stepper->detail, .for_step = true, .then = closing_kick, .context = &job};
     stepper->max_omega2 = 0;
     HW_TRY(substeps->solver->calls->accelerate(substeps->solver, &request, error));
     hw_for_chunks(store->workers, 0, hw_set_counts(&sources, HW_ALL_KINDS & ~stepper->stale_omega2),
@@ -143,7 +140,7 @@ hw_status hw_stepper_accelerate_all(hw_stepper *stepper, hw_error *error) {
     /* That wrote the accelerations alone, so an omega2 that was up to date still is. */
     if (!current) stepper->detail = HW_FORCES_ONLY;
     stepper->has_pinned = true;
-    stepper->moves = sources.moves;
+    if (!solver->info.steps_interpolate) stepper->moves = sources.moves;
     return HW_OK;
 }
 
@@ -178,8 +175,8 @@ hw_status hw_stepper_step(hw_stepper *stepper, hw_span span, hw_error *error) {
     HW_TRY(hw_stepper_prepare(stepper, HW_FORCES_ONLY, error));
     hw_default_softening_settle(&substeps->solver->softening, &substeps->store->space);
     int all = tick_count(stepper), fewest = substeps->max_substeps ? 1 : all / HW_MOST_EVALUATIONS;
-    /* With that and the forces in hand, a world that is alone allocates nothing below, so its step is never
-     * left half done. Among ranks a failure there ends the job. */
+    /* With that and the forces in hand, a world that is alone cannot run out of memory below, so its step is
+     * never left half done. Among ranks a failure there ends the job. */
     if (all > 1 && info->short_range_kinds) HW_TRY(stepper->scheme->reserve(substeps, all, error));
     for (int done = 0, ticks; done < all; done += ticks) {
         substeps->criterion = stepper->scheme->criterion(substeps);
@@ -191,6 +188,8 @@ hw_status hw_stepper_step(hw_stepper *stepper, hw_span span, hw_error *error) {
         hw_detail detail =
             stepper->wants_energy && done + ticks == all ? HW_WITH_ENERGY : stepping_detail(stepper);
         HW_TRY(long_range_step(stepper, hw_span_part(span, done, done + ticks, all), ticks, detail, error));
+        if (done + ticks < all)
+            HW_TRY(hw_substeps_tell(substeps, hw_span_part(span, 0, done + ticks, all).to, error));
     }
     return HW_OK;
 }

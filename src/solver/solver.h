@@ -22,7 +22,7 @@ typedef struct hw_force_request {
     const hw_particle_set *targets; /* NULL: the sources themselves */
     hw_detail detail;
     bool collisionless; /* the particles sample smooth matter; see hw_solver_is_smooth */
-    bool skip_pinned;   /* it is for a step, which needs no results for pinned targets */
+    bool for_step;      /* it needs no results for pinned targets, and may be interpolated among crowds */
     /* If it is set, this is called on each chunk of targets once its results are in, while they are in cache.
      */
     hw_slots_task *then;

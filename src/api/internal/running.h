@@ -27,9 +27,8 @@ double hw_world_next_scale_factor(const hw_world *world, double a);
 /* Whether steps also work out the energy, which then costs little more than the forces. */
 void hw_world_track_energy(hw_world *world, bool wanted);
 
-/* Under the classic law `watch` is called between sub-steps, with the scale factor or else the time since the
- * step began. If it fails, so does the step, and the world is fit only to be destroyed. NULL ends the watch.
- */
+/* `watch` is called between sub-steps, with the time since the step began, or the scale factor. If it fails,
+ * so does the step, and the world is fit only to be destroyed. NULL ends the watch. */
 void hw_world_watch_steps(hw_world *world, hw_status (*watch)(void *context, double moment, hw_error *error),
                           void *context);
 

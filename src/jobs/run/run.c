@@ -47,9 +47,8 @@ static hw_status take_step(hw_run_state *self, hw_run_step step, hw_error *error
     hw_status tracked =
         hw_context_pause(&self->context, hw_tracking_leave_step(&self->tracking, world, error));
     HW_TRY(hw_run_check_tracking(self, tracked, error));
-    hw_world_track_energy(world, logged);
     hw_context_compute(&self->context);
-    hw_status status = hw_context_pause(&self->context, hw_run_take_step(self, step, error));
+    hw_status status = hw_context_pause(&self->context, hw_run_take_step(self, step, logged, error));
     if (status == HW_CANCELLED) return hw_run_stop_early(self, error);
     HW_TRY(status);
     return logged ? hw_run_log_energy(self, error) : HW_OK;

@@ -264,12 +264,12 @@ static void accelerate_chunk(void *context, hw_slots slots, int worker) {
     const accelerate_job *job = context;
     const classic *self = job->self;
     const hw_force_request *request = job->request;
-    if (request->skip_pinned && hw_arrays_all_pinned(&job->targets->of[slots.kind])) return;
+    if (request->for_step && hw_arrays_all_pinned(&job->targets->of[slots.kind])) return;
     hw_targets targets = hw_targets_at(job->targets, slots);
     if (request->detail == HW_FORCES_ONLY) targets.omega2 = NULL;
     hw_grid_interpolate(feels_every_well(self, slots.kind) ? &self->wells_grid : &self->bodies_grid,
                         self->base.compute.isa, targets);
-    add_short_range(self, slots.kind, targets, request->skip_pinned);
+    add_short_range(self, slots.kind, targets, request->for_step);
     if (request->then) request->then(request->context, slots, worker);
 }
 
