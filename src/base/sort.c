@@ -4,7 +4,7 @@
 
 #include "base/maths.h"
 
-enum { DIGIT_BITS = 8, DIGITS = 1 << DIGIT_BITS, SPARE_BITS = 4, FEW = 32 };
+enum { MOST_DIGIT_BITS = 11, SPARE_BITS = 4, FEW = 32 };
 
 static void sort_by_insertion(hw_keyed *items, size_t count) {
     for (size_t i = 1; i < count; i++) {
@@ -119,11 +119,14 @@ hw_status hw_sort_by_label(hw_workers *workers, hw_labelled items, hw_buffer *so
     return HW_OK;
 }
 
-static void sort_by_digit(const hw_keyed *from, hw_keyed *to, size_t count, int shift) {
-    uint32_t next[DIGITS] = {0};
-    for (size_t i = 0; i < count; i++) next[(from[i].key >> shift) % DIGITS]++;
-    hw_counts_to_starts(next, 1, DIGITS);
-    for (size_t i = 0; i < count; i++) to[next[(from[i].key >> shift) % DIGITS]++] = from[i];
+/* It is not inlined, so that the recursion below does not stack up its counters. */
+static __attribute__((noinline)) void sort_by_digit(const hw_keyed *from, hw_keyed *to, size_t count,
+                                                    int shift, size_t digits) {
+    uint32_t next[1 << MOST_DIGIT_BITS];
+    memset(next, 0, digits * sizeof *next);
+    for (size_t i = 0; i < count; i++) next[(from[i].key >> shift) & (digits - 1)]++;
+    hw_counts_to_starts(next, 1, digits);
+    for (size_t i = 0; i < count; i++) to[next[(from[i].key >> shift) & (digits - 1)]++] = from[i];
 }
 
 /* Sorts by enough of the leading bits to tell most items apart, and then each run that they leave tied. */
@@ -139,13 +142,14 @@ void hw_sort_keyed_with(hw_keyed *items, hw_keyed *spare, size_t count) {
         in_order &= items[i].key >= items[i - 1].key;
     }
     if (in_order) return;
-    int digits = (hw_bit_length(count) + SPARE_BITS + DIGIT_BITS - 1) / DIGIT_BITS,
-        left_out = hw_bit_length(varying) - digits * DIGIT_BITS;
-    if (left_out <= DIGIT_BITS) left_out = 0;
+    int widest = HW_MIN(hw_bit_length(count), MOST_DIGIT_BITS), length = hw_bit_length(varying),
+        passes = (HW_MIN(hw_bit_length(count) + SPARE_BITS, length) + widest - 1) / widest,
+        bits = HW_MIN((length + passes - 1) / passes, widest), left_out = HW_MAX(length - passes * bits, 0);
+    size_t digits = (size_t)1 << bits;
     hw_keyed *from = items, *to = spare;
-    for (int shift = left_out; shift < 64; shift += DIGIT_BITS) {
-        if ((varying >> shift) % DIGITS == 0) continue;
-        sort_by_digit(from, to, count, shift);
+    for (int shift = left_out; shift < length; shift += bits) {
+        if (((varying >> shift) & (digits - 1)) == 0) continue;
+        sort_by_digit(from, to, count, shift, digits);
         hw_keyed *sorted = to;
         to = from;
         from = sorted;

@@ -16,13 +16,16 @@ static hw_status reserve(hw_candidates *candidates, hw_store *store, hw_error *e
                        "every rank holds the whole catalogue, so there can be at most %llu sites and wells",
                        (unsigned long long)HW_MAX_PARTICLES);
     size_t count = candidates->count = (size_t)hw_store_total(store, HW_CANDIDATES);
-    HW_TRY(hw_buffer_reserve(&candidates->rows, count, sizeof(hw_galaxy), error));
-    HW_TRY(hw_buffer_reserve(&candidates->points, even(count), sizeof(hw_point), error));
-    HW_TRY(hw_buffer_reserve(&candidates->holders, count, sizeof(int32_t), error));
-    HW_TRY(hw_buffer_reserve(&candidates->max_speeds, count, sizeof(float), error));
-    HW_TRY(hw_buffer_reserve(&candidates->order, count, 3 * sizeof(hw_keyed), error));
-    HW_TRY(hw_buffer_reserve(&candidates->ranks, count, sizeof(uint32_t), error));
-    HW_TRY(hw_buffer_reserve(&candidates->galaxy_of, count + 1, sizeof(uint32_t), error));
+    size_t room = hw_round_up(count + 1, HW_MOST_LANES),
+           bytes_each = sizeof(hw_galaxy) + sizeof(hw_point) + 4 * sizeof(uint32_t) + 3 * sizeof(hw_keyed);
+    HW_TRY(hw_buffer_reserve(&candidates->arrays, room, bytes_each, error));
+    candidates->rows = candidates->arrays.data;
+    candidates->points = (hw_point *)(candidates->rows + room);
+    candidates->holders = (int32_t *)(candidates->points + room);
+    candidates->max_speeds = (float *)(candidates->holders + room);
+    candidates->ranks = (uint32_t *)(candidates->max_speeds + room);
+    candidates->galaxy_of = candidates->ranks + room;
+    candidates->order = (hw_keyed *)(candidates->galaxy_of + room);
     HW_FOR_KINDS(kind, HW_CANDIDATES) HW_TRY(hw_table_unshare(&store->tables[kind], HW_OWNER, error));
     return HW_OK;
 }
@@ -35,14 +38,14 @@ typedef struct collection {
 
 static void start_some_rows(void *context, size_t first, size_t end) {
     const collection *job = context;
-    const hw_keyed *order = job->candidates->order.data;
-    hw_galaxy *rows = job->candidates->rows.data;
+    const hw_keyed *order = job->candidates->order;
+    hw_galaxy *rows = job->candidates->rows;
     for (size_t i = first; i < end; i++) {
         hw_kind kind = hw_place_kind(order[i].value);
         size_t slot = hw_place_slot(order[i].value), row = (size_t)order[i].key;
         const hw_table *table = &job->store->tables[kind];
         *HW_AT(int32_t, table, HW_OWNER, slot) = (int32_t)row;
-        ((hw_point *)job->candidates->points.data)[row] = hw_table_point(table, slot);
+        job->candidates->points[row] = hw_table_point(table, slot);
         rows[row] = (hw_galaxy){.id = hw_table_id(table, slot),
                                 .kind = kind,
                                 .well_mass = hw_table_mass(table, slot),
@@ -58,19 +61,19 @@ static hw_status start_rows(collection *job, hw_error *error) {
     hw_store *store = job->store;
     size_t row_bytes = candidates->count * sizeof(hw_galaxy),
            point_bytes = even(candidates->count) * sizeof(hw_point);
-    HW_TRY(hw_gathering_order(store, HW_CANDIDATES, candidates->order.data, error));
-    hw_gathering_begin(store, candidates->rows.data, row_bytes);
-    hw_gathering_begin(store, candidates->points.data, point_bytes);
+    HW_TRY(hw_gathering_order(store, HW_CANDIDATES, candidates->order, error));
+    hw_gathering_begin(store, candidates->rows, row_bytes);
+    hw_gathering_begin(store, candidates->points, point_bytes);
     hw_parallel_ranges_of(store->workers, hw_store_count(store, HW_CANDIDATES), HW_ROWS_PER_TASK,
                           start_some_rows, job);
-    hw_gathering_end(store, candidates->rows.data, row_bytes);
-    hw_gathering_end(store, candidates->points.data, point_bytes);
+    hw_gathering_end(store, candidates->rows, row_bytes);
+    hw_gathering_end(store, candidates->points, point_bytes);
     return hw_ranks_status(store->ranks, error);
 }
 
 static void find_lightest(void *context, size_t first, size_t end) {
     collection *job = context;
-    const hw_galaxy *rows = job->candidates->rows.data;
+    const hw_galaxy *rows = job->candidates->rows;
     uint64_t lightest = UINT64_MAX, seen = job->lightest;
     for (size_t i = first; i < end; i++)
         if (rows[i].well_mass > 0) lightest = HW_MIN(lightest, hw_key_of(rows[i].well_mass));
@@ -96,17 +99,14 @@ hw_status hw_candidates_collect(hw_candidates *candidates, hw_store *store, hw_i
     candidates->floor = job.lightest == UINT64_MAX ? 1 : hw_double_of(job.lightest);
     candidates->reach2 = def.reach * def.reach;
     candidates->cell2 = def.cell * def.cell;
-    hw_tree_source source = {&store->space,           candidates->count, candidates->rows.data,
-                             candidates->points.data, candidates->floor, candidates->order.data};
-    HW_TRY(hw_candidate_tree_build(&candidates->tree, source, store->workers, error));
+    hw_tree_source source = {&store->space,      candidates->count, candidates->rows,
+                             candidates->points, candidates->floor, candidates->order};
+    HW_TRY(hw_candidate_tree_build(&candidates->tree, source, hw_store_compute(store), error));
     candidates->metric = metric_of(candidates);
     return HW_OK;
 }
 
 void hw_candidates_free(hw_candidates *candidates) {
-    hw_buffer *buffers[] = {&candidates->rows,      &candidates->points,     &candidates->holders,
-                            &candidates->galaxy_of, &candidates->max_speeds, &candidates->order,
-                            &candidates->ranks};
-    for (size_t i = 0; i < HW_COUNT_OF(buffers); i++) hw_buffer_free(buffers[i]);
+    hw_buffer_free(&candidates->arrays);
     hw_candidate_tree_free(&candidates->tree);
 }

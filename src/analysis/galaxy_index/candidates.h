@@ -28,14 +28,15 @@ static inline double hw_cost_of(const hw_metric *metric, double distance2, doubl
 
 typedef struct hw_candidates {
     size_t count;
-    hw_buffer rows;       /* hw_galaxy */
-    hw_buffer points;     /* hw_point */
-    hw_buffer holders;    /* int32: the row that each row's members end up with */
-    hw_buffer max_speeds; /* float: the greatest |vx| + |vy| + |vz| among each row's members */
-    hw_buffer order;      /* hw_keyed rows, in whatever order the current stage needs */
-    hw_buffer ranks;      /* uint32: each row's place in the order of halo mass, heaviest first */
-    hw_buffer galaxy_of;  /* uint32: for each basin, the galaxy that holds its members, or 0 */
-    size_t galaxies;      /* the rows that hold bodies, which are numbered from 1 */
+    hw_buffer arrays; /* holds all of these */
+    hw_galaxy *rows;
+    hw_point *points;
+    int32_t *holders;    /* the row that each row's members end up with */
+    float *max_speeds;   /* the greatest |vx| + |vy| + |vz| among each row's members */
+    uint32_t *ranks;     /* each row's place in the order of halo mass, heaviest first */
+    uint32_t *galaxy_of; /* for each basin, the galaxy that holds its members, or 0 */
+    hw_keyed *order;     /* rows, in whatever order the current stage needs */
+    size_t galaxies;     /* the rows that hold bodies, which are numbered from 1 */
     hw_candidate_tree tree;
 
     double reach2, cell2, floor;
@@ -50,7 +51,7 @@ void hw_candidates_free(hw_candidates *candidates);
 
 /* The mass that it attracts with. */
 static inline double hw_candidate_mass(const hw_candidates *candidates, uint32_t row) {
-    return HW_MAX(candidates->floor, ((const hw_galaxy *)candidates->rows.data)[row].well_mass);
+    return HW_MAX(candidates->floor, candidates->rows[row].well_mass);
 }
 
 #endif

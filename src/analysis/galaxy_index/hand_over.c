@@ -20,15 +20,15 @@ typedef struct hand_over_job {
 static void list_holdings(void *context, size_t first, size_t end) {
     const hand_over_job *job = context;
     const hw_candidates *candidates = job->candidates;
-    const uint32_t *ranks = candidates->ranks.data;
-    _Atomic float *max_speeds = candidates->max_speeds.data;
+    const uint32_t *ranks = candidates->ranks;
+    int32_t *holders = candidates->holders;
+    _Atomic float *max_speeds = (_Atomic float *)candidates->max_speeds;
     for (size_t i = first; i < end; i++) {
-        const hw_galaxy *row = (const hw_galaxy *)candidates->rows.data + i;
-        int32_t holder =
-            row->host == HW_NOBODY || job->catalogue->def.keep_satellites ? (int32_t)i : row->host;
-        ((int32_t *)candidates->holders.data)[i] = holder;
-        job->holdings[ranks[i]] = (holding){row->own_mass, row->bodies, .holder = ranks[holder]};
-        hw_raise_to(&max_speeds[holder], max_speeds[i]);
+        hw_galaxy *row = candidates->rows + i;
+        row->host = holders[i];
+        if (row->host == HW_NOBODY || job->catalogue->def.keep_satellites) holders[i] = (int32_t)i;
+        job->holdings[ranks[i]] = (holding){row->own_mass, row->bodies, .holder = ranks[holders[i]]};
+        hw_raise_to(&max_speeds[holders[i]], max_speeds[i]);
     }
 }
 
@@ -67,13 +67,13 @@ static void classify(void *context, size_t first, size_t end) {
     const hw_candidates *candidates = job->candidates;
     size_t counts[HW_COUNT_OF(job->counts)] = {0};
     for (size_t i = first; i < end; i++) {
-        hw_galaxy *row = (hw_galaxy *)candidates->rows.data + i;
-        const holding *held = &job->holdings[((const uint32_t *)candidates->ranks.data)[i]];
+        hw_galaxy *row = candidates->rows + i;
+        const holding *held = &job->holdings[candidates->ranks[i]];
         row->galaxy_mass = held->mass;
         row->bodies = held->bodies;
         row->status = standing_of(row, job->catalogue->dwarf_line);
         counts[row->status]++;
-        ((uint32_t *)candidates->galaxy_of.data)[i + 1] = job->holdings[held->holder].galaxy;
+        candidates->galaxy_of[i + 1] = job->holdings[held->holder].galaxy;
     }
     for (size_t status = 0; status < HW_COUNT_OF(counts); status++) job->counts[status] += counts[status];
 }
@@ -84,7 +84,7 @@ hw_status hw_hand_over(hw_catalogue *catalogue, hw_candidates *candidates, hw_st
     hand_over_job job = {catalogue, candidates, .holdings = scratch};
     hw_parallel_ranges_of(store->workers, candidates->count, HW_ROWS_PER_TASK, list_holdings, &job);
     add_up(catalogue, candidates, job.holdings);
-    *(uint32_t *)candidates->galaxy_of.data = 0;
+    candidates->galaxy_of[0] = 0;
     hw_parallel_ranges_of(store->workers, candidates->count, HW_ROWS_PER_TASK, classify, &job);
     catalogue->galaxies = job.counts[HW_GALAXY] + job.counts[HW_DWARF];
     catalogue->dwarfs = job.counts[HW_DWARF];

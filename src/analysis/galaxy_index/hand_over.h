@@ -6,9 +6,8 @@
 
 #include "analysis/galaxy_index/candidates.h"
 
-/* Call it once the rows have their hosts. The catalogue's total_mass comes in as the unowned bodies'. Also
- * sets the candidates' holders and galaxies, and raises each holder's max_speed to that of all that it holds.
- */
+/* The candidates' holders come in as the rows' hosts, and the catalogue's total_mass as the unowned bodies'.
+ * Also numbers the galaxies, and raises each holder's max_speed to that of all that it holds. */
 hw_status hw_hand_over(hw_catalogue *catalogue, hw_candidates *candidates, hw_store *store, hw_error *error);
 
 #endif

@@ -26,8 +26,9 @@ typedef struct basin {
 typedef struct host_job {
     const hw_candidates *candidates;
     hw_store *store;
-    hw_galaxy *rows;
+    const hw_galaxy *rows;
     hw_keyed *order;
+    double *masses, *radii; /* for each row, since a pass over the rows themselves is slow */
     basin *basins;
     uint32_t *places;        /* for each rank */
     _Atomic uint32_t *hosts; /* for each rank: the host's, once near ties have gone to the lower id */
@@ -53,8 +54,8 @@ static uint32_t peek(const _Atomic uint32_t *value) {
     return atomic_load_explicit(value, memory_order_relaxed);
 }
 
-static hw_galaxy *row_ranked(const host_job *job, size_t rank) {
-    return &job->rows[job->order[rank].value];
+static uint64_t id_ranked(const host_job *job, size_t rank) {
+    return job->rows[job->order[rank].value].id;
 }
 
 static bool is_heavier(const host_job *job, size_t rank, size_t than) {
@@ -83,8 +84,7 @@ static void break_tie(const host_job *job, const basin *satellite, uint32_t rank
     if (is_heavier(job, peek(&satellite->host), rank)) return;
     _Atomic uint32_t *host = &job->hosts[satellite->rank];
     uint32_t seen = peek(host);
-    while (row_ranked(job, rank)->id < row_ranked(job, seen)->id &&
-           !atomic_compare_exchange_weak(host, &seen, rank)) {
+    while (id_ranked(job, rank) < id_ranked(job, seen) && !atomic_compare_exchange_weak(host, &seen, rank)) {
     }
 }
 
@@ -117,7 +117,7 @@ static void consider(void *context, const uint32_t *places, size_t count) {
 
 static void search(const host_job *job, size_t rank, search_purpose purpose) {
     const hw_candidate_tree *tree = &job->candidates->tree;
-    double radius = row_ranked(job, rank)->halo_radius;
+    double radius = job->radii[job->order[rank].value];
     if (radius == 0) return;
     host_search self = {job,
                         purpose,
@@ -178,18 +178,22 @@ static void take_batch(host_job *job) {
 
 static void key_by_id(void *context, size_t first, size_t end) {
     const host_job *job = context;
-    for (size_t i = first; i < end; i++) job->order[i] = (hw_keyed){job->rows[i].id, (uint32_t)i};
+    for (size_t i = first; i < end; i++) {
+        job->order[i] = (hw_keyed){job->rows[i].id, (uint32_t)i};
+        job->masses[i] = job->rows[i].halo_mass;
+        job->radii[i] = job->rows[i].halo_radius;
+    }
 }
 
 static void key_by_mass(void *context, size_t first, size_t end) {
     const host_job *job = context;
-    for (size_t i = first; i < end; i++) job->order[i].key = ~hw_key_of(row_ranked(job, i)->halo_mass);
+    for (size_t i = first; i < end; i++) job->order[i].key = ~hw_key_of(job->masses[job->order[i].value]);
 }
 
 static void set_ranks(void *context, size_t first, size_t end) {
     const host_job *job = context;
     for (size_t rank = first; rank < end; rank++) {
-        ((uint32_t *)job->candidates->ranks.data)[job->order[rank].value] = (uint32_t)rank;
+        job->candidates->ranks[job->order[rank].value] = (uint32_t)rank;
         job->found[rank] = 0;
         atomic_init(&job->waits[rank], false);
     }
@@ -197,10 +201,9 @@ static void set_ranks(void *context, size_t first, size_t end) {
 
 static void set_places(void *context, size_t first, size_t end) {
     const host_job *job = context;
-    const uint32_t *morton_rows = job->candidates->tree.morton_rows.data,
-                   *ranks = job->candidates->ranks.data;
+    const uint32_t *curve_rows = job->candidates->tree.rows.data, *ranks = job->candidates->ranks;
     for (size_t place = first; place < end; place++) {
-        uint32_t rank = job->basins[place].rank = ranks[morton_rows[place]];
+        uint32_t rank = job->basins[place].rank = ranks[curve_rows[place]];
         atomic_init(&job->basins[place].host, NO_RANK);
         job->places[rank] = (uint32_t)place;
     }
@@ -234,8 +237,8 @@ static void break_near_ties(void *context, size_t first, size_t end) {
 static void set_hosts(void *context, size_t first, size_t end) {
     const host_job *job = context;
     for (size_t row = first; row < end; row++) {
-        uint32_t host = peek(&job->hosts[((const uint32_t *)job->candidates->ranks.data)[row]]);
-        job->rows[row].host = host == NO_RANK ? HW_NOBODY : (int32_t)job->order[host].value;
+        uint32_t host = peek(&job->hosts[job->candidates->ranks[row]]);
+        job->candidates->holders[row] = host == NO_RANK ? HW_NOBODY : (int32_t)job->order[host].value;
     }
 }
 
@@ -246,10 +249,13 @@ static void for_basins(host_job *job, hw_range_task *task) {
 hw_status hw_hosts_find(hw_candidates *candidates, hw_store *store, hw_error *error) {
     size_t count = candidates->count;
     void *scratch;
-    HW_TRY(hw_store_scratch(
-        store, (uint64_t)count * (sizeof(basin) + (3 + MATCHES_PER_BASIN) * sizeof(uint32_t) + 1), &scratch,
-        error));
-    host_job job = {candidates, store, candidates->rows.data, candidates->order.data, .basins = scratch};
+    HW_TRY(hw_store_scratch(store,
+                            (uint64_t)count * (2 * sizeof(double) + sizeof(basin) +
+                                               (3 + MATCHES_PER_BASIN) * sizeof(uint32_t) + 1),
+                            &scratch, error));
+    host_job job = {candidates, store, candidates->rows, candidates->order, .radii = scratch};
+    job.masses = job.radii + count;
+    job.basins = (basin *)(job.masses + count);
     job.places = (uint32_t *)(job.basins + count);
     job.hosts = (_Atomic uint32_t *)(job.places + count);
     job.found = job.places + 2 * count;

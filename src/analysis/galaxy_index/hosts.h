@@ -4,8 +4,8 @@
 
 #include "analysis/galaxy_index/candidates.h"
 
-/* Fills in the rows' host. Leaves the candidates' order heaviest first, with ties in order of id, and their
- * ranks to match. */
+/* Sets the candidates' holders to each row's host, or to HW_NOBODY. Leaves their order heaviest first, with
+ * ties in order of id, and their ranks to match. */
 hw_status hw_hosts_find(hw_candidates *candidates, hw_store *store, hw_error *error);
 
 #endif

@@ -66,7 +66,7 @@ static hw_status build(hw_index *index, hw_store *store, hw_index_def def, hw_er
     HW_TRY(hw_candidates_collect(&index->candidates, store, def, error));
     HW_TRY(hw_owners_find(&index->candidates, store, def.bodies, error));
     HW_TRY(hw_members_gather(&members, &index->candidates, store, def.bodies, error));
-    index->catalogue = (hw_catalogue){.rows = index->candidates.rows.data,
+    index->catalogue = (hw_catalogue){.rows = index->candidates.rows,
                                       .count = index->candidates.count,
                                       .def = def,
                                       .bodies = hw_store_total(store, def.bodies),

@@ -27,7 +27,7 @@ static inline int32_t hw_index_holder(const hw_index *index, const hw_table *tab
                                       size_t slot) {
     int32_t member_of =
         hw_kinds_have(index->catalogue.def.bodies, kind) ? *HW_AT(int32_t, table, HW_OWNER, slot) : HW_NOBODY;
-    return member_of == HW_NOBODY ? HW_NOBODY : ((const int32_t *)index->candidates.holders.data)[member_of];
+    return member_of == HW_NOBODY ? HW_NOBODY : index->candidates.holders[member_of];
 }
 
 #endif

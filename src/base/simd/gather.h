@@ -11,6 +11,7 @@ typedef struct vquad {
 
 HW_INLINE vint v_gather(const void *base, vint index) {
     vint values;
+#pragma GCC unroll 16
     for (int lane = 0; lane < HW_LANES; lane++) values[lane] = ((const int32_t *)base)[index[lane]];
     return values;
 }

@@ -46,6 +46,21 @@ HW_INLINE void v_store_chosen(uint32_t *to, vuint values, vchoice choice) {
     static const uint32_t orders[256] = {V_64(0), V_64(64), V_64(128), V_64(192)};
     vuint order = (vuint)v_all_ints((int32_t)orders[choice]) >> (vuint)(4 * v_lanes());
     v_store_bits(to, (vuint)_mm256_permutevar8x32_epi32((__m256i)values, (__m256i)order));
+#elif HW_LANES == 4 && !defined(__x86_64__)
+    /* For each choice, the chosen lanes' bytes. */
+#define V_LANES(a, b, c, d)                                                                                  \
+    { V_BYTES(a), V_BYTES(b), V_BYTES(c), V_BYTES(d) }
+#define V_BYTES(lane) (0x03020100U + 0x04040404U * (lane))
+    static const vuint orders[16] = {
+        V_LANES(0, 0, 0, 0), V_LANES(0, 0, 0, 0), V_LANES(1, 0, 0, 0), V_LANES(0, 1, 0, 0),
+        V_LANES(2, 0, 0, 0), V_LANES(0, 2, 0, 0), V_LANES(1, 2, 0, 0), V_LANES(0, 1, 2, 0),
+        V_LANES(3, 0, 0, 0), V_LANES(0, 3, 0, 0), V_LANES(1, 3, 0, 0), V_LANES(0, 1, 3, 0),
+        V_LANES(2, 3, 0, 0), V_LANES(0, 2, 3, 0), V_LANES(1, 2, 3, 0), V_LANES(0, 1, 2, 3)};
+#ifdef __wasm_simd128__
+    v_store_bits(to, (vuint)wasm_i8x16_swizzle((v128_t)values, (v128_t)orders[choice]));
+#else
+    v_store_bits(to, (vuint)vqtbl1q_u8((uint8x16_t)values, (uint8x16_t)orders[choice]));
+#endif
 #else
     for (int lane = 0; lane < HW_LANES; lane++)
         to[v_chosen_count(choice & ((1U << lane) - 1))] = values[lane];
@@ -61,6 +76,51 @@ HW_INLINE void v_add_run(float *to, const float *from, size_t count) {
     _mm512_mask_storeu_ps(to + i, rest, _mm512_maskz_loadu_ps(rest, to + i) + v_load(from + i));
 #else
     for (; i < count; i++) to[i] += from[i];
+#endif
+}
+
+/* Adds `count` runs of four 32-bit terms to four 64-bit sums. */
+HW_INLINE void v_add_widened(int64_t *restrict sums, const int32_t *terms, size_t count) {
+#if HW_LANES >= 8
+    __m256i total = _mm256_loadu_si256((const __m256i *)sums);
+    for (size_t i = 0; i < count; i++)
+        total = _mm256_add_epi64(total, _mm256_cvtepi32_epi64(_mm_loadu_si128((const __m128i *)terms + i)));
+    _mm256_storeu_si256((__m256i *)sums, total);
+#elif HW_LANES == 4 && defined(__wasm_simd128__)
+    for (size_t k = 0; k < 4; k += 2) {
+        v128_t total = wasm_v128_load(sums + k);
+        for (size_t i = 0; i < count; i++)
+            total = wasm_i64x2_add(total, wasm_i64x2_load32x2(terms + 4 * i + k));
+        wasm_v128_store(sums + k, total);
+    }
+#else
+    for (size_t i = 0; i < count; i++)
+        for (size_t k = 0; k < 4; k++) sums[k] += terms[4 * i + k];
+#endif
+}
+
+/* Of unsigned integers. */
+HW_INLINE vuint v_min_bits(vuint a, vuint b) {
+#if HW_LANES == 8
+    return (vuint)_mm256_min_epu32((__m256i)a, (__m256i)b);
+#elif HW_LANES == 4 && defined(__wasm_simd128__)
+    return (vuint)wasm_u32x4_min((v128_t)a, (v128_t)b);
+#elif HW_LANES == 4 && defined(__aarch64__)
+    return vminq_u32(a, b);
+#else
+    return (vuint)v_select_ints(a < b, (vint)a, (vint)b);
+#endif
+}
+
+HW_INLINE vuint v_max_bits(vuint a, vuint b) {
+#if HW_LANES == 8
+    return (vuint)_mm256_max_epu32((__m256i)a, (__m256i)b);
+#elif HW_LANES == 4 && defined(__wasm_simd128__)
+    return (vuint)wasm_u32x4_max((v128_t)a, (v128_t)b);
+#elif HW_LANES == 4 && defined(__aarch64__)
+    return vmaxq_u32(a, b);
+#else
+    return (vuint)v_select_ints(a > b, (vint)a, (vint)b);
 #endif
 }
 

@@ -62,7 +62,7 @@ static void pick_stars(void *context, hw_chunk chunk, int worker) {
     (void)worker;
     hw_accretion *plan = context;
     const hw_space *space = &plan->tick->store->space;
-    const hw_point *wells = plan->tick->index->candidates.points.data;
+    const hw_point *wells = plan->tick->index->candidates.points;
     const hw_table table = *chunk.table;
     for (size_t slot = chunk.first; slot < chunk.first + chunk.count; slot++) {
         int32_t row = *HW_AT(int32_t, &table, HW_OWNER, slot);

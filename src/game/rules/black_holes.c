@@ -33,8 +33,8 @@ hw_status hw_black_holes_read(const hw_tick *tick, hw_black_holes *holes, hw_err
     const hw_catalogue *catalogue = &tick->index->catalogue;
     HW_TRY(hw_buffer_reserve(&tick->memory->black_holes, catalogue->count, sizeof(hw_black_hole), error));
     HW_FOR_KINDS(kind, HW_CANDIDATES) HW_TRY(hw_store_make_room(store, kind, catalogue->count, error));
-    *holes = (hw_black_holes){tick->memory->black_holes.data, tick->index->candidates.order.data,
-                              catalogue->count};
+    *holes =
+        (hw_black_holes){tick->memory->black_holes.data, tick->index->candidates.order, catalogue->count};
     HW_FOR_KINDS(kind, HW_CANDIDATES) {
         const hw_table *table = &store->tables[kind];
         for (size_t slot = 0; slot < table->count; slot++) {
@@ -113,9 +113,9 @@ static bool outweighs(const hw_black_hole *one, const hw_black_hole *other) {
 
 static void try_partners(void *context, const uint32_t *places, size_t count) {
     partner_search *search = context;
-    const uint32_t *morton_rows = search->tick->index->candidates.tree.morton_rows.data;
+    const uint32_t *curve_rows = search->tick->index->candidates.tree.rows.data;
     for (size_t i = 0; i < count; i++) {
-        hw_black_hole *other = &search->rows[morton_rows[places[i]]];
+        hw_black_hole *other = &search->rows[curve_rows[places[i]]];
         if (takes_mergers(other) && outweighs(other, search->best ? search->best : search->well) &&
             is_ready_to_merge(search->tick, search->well, other, 0))
             search->best = other;
@@ -125,7 +125,7 @@ static void try_partners(void *context, const uint32_t *places, size_t count) {
 /* A caller's well may have no galaxy, and so no host. It joins the heaviest well that is close enough. */
 static hw_black_hole *find_partner(const hw_tick *tick, hw_black_holes holes, const hw_black_hole *well) {
     const hw_candidates *candidates = &tick->index->candidates;
-    const hw_point *wells = candidates->points.data;
+    const hw_point *wells = candidates->points;
     double reach = WELLS_MERGE_WITHIN * MAX_SOFTENING * tick->rules.merging;
     partner_search search = {tick, holes.rows, well, NULL};
     hw_range_kernels_for(tick->store->isa)

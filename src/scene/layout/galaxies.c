@@ -126,15 +126,15 @@ static void trail_satellites(void *context, size_t first, size_t end) {
     }
 }
 
-static hw_status build_tree(hw_galaxy_layout *galaxies, const uint32_t *morton_rows, hw_error *error) {
+static hw_status build_tree(hw_galaxy_layout *galaxies, const uint32_t *curve_rows, hw_error *error) {
     size_t rows = galaxies->catalogue->count, count = 0;
     uint32_t *shaped = galaxies->shaped_rows.data, *x = shaped + rows, *y = x + rows;
     for (size_t i = 0; i < rows; i++) {
-        const hw_placement *placement = hw_placement_of(galaxies, morton_rows[i]);
+        const hw_placement *placement = hw_placement_of(galaxies, curve_rows[i]);
         if (placement->full_radius == 0) continue;
         x[count] = placement->centre.at[0];
         y[count] = placement->centre.at[1];
-        shaped[count++] = morton_rows[i];
+        shaped[count++] = curve_rows[i];
     }
     galaxies->shaped_count = count;
     return hw_search_tree_build(&galaxies->tree, galaxies->space, (const uint32_t *[]){x, y, y}, count,
@@ -181,7 +181,7 @@ hw_status hw_galaxies_place(hw_galaxy_layout *galaxies, const hw_store *store, c
         hw_parallel_ranges_of(store->workers, job.wells->count, HW_GALAXIES_PER_TASK, follow_wells, &job);
     }
     hw_parallel_ranges_of(store->workers, catalogue->count, HW_GALAXIES_PER_TASK, trail_satellites, &job);
-    HW_TRY(build_tree(galaxies, index->candidates.tree.morton_rows.data, error));
+    HW_TRY(build_tree(galaxies, index->candidates.tree.rows.data, error));
     const uint32_t *shaped = galaxies->shaped_rows.data;
     for (size_t i = 0; i < galaxies->shaped_count; i++) {
         /* The larger of two finds the smaller. */

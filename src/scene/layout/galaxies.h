@@ -33,7 +33,7 @@ typedef struct hw_galaxy_layout {
     /* With no diffuse matter the stars are all that shows the web, so few are moved far from their places. */
     bool stars_show_web;
     hw_buffer placements;  /* one for each row of the catalogue */
-    hw_buffer shaped_rows; /* uint32: the rows that have shapes, in Morton order, then their x and y */
+    hw_buffer shaped_rows; /* uint32: the rows that have shapes, in Hilbert order, then their x and y */
     size_t shaped_count;
     hw_search_tree tree; /* over those */
 } hw_galaxy_layout;

@@ -144,7 +144,7 @@ void hw_place_stars(const hw_layout *layout, hw_coloring coloring, hw_chunk chun
     const hw_layout own = *layout;
     const hw_table table = *chunk.table;
     const hw_space space = layout->store->space;
-    const int32_t *holder_of = layout->index->candidates.holders.data;
+    const int32_t *holder_of = layout->index->candidates.holders;
     const float per_length[2] = {(float)(1 / space.step[0]), (float)(1 / space.step[1])};
     for (size_t i = 0, slot = chunk.first; i < chunk.count; i++, slot++) {
         int32_t member_of = *HW_AT(int32_t, &table, HW_OWNER, slot),

@@ -94,7 +94,11 @@ static void place_centres(builder *build) {
     const index_recipe *recipe = build->recipe;
     double width = fmax(recipe->size[0], recipe->size[1]) / 20;
     if (recipe->layout == LAYOUT_CORNER) {
-        sample_add(&build->centres, HW_DARK, 0, 0, width);
+        sample_add(&build->centres, HW_DARK, 0, 0, recipe->crowd > 0 ? recipe->crowd : width);
+        return;
+    }
+    if (recipe->crowd > 0) {
+        sample_add_anywhere(&build->centres, &build->random, HW_DARK, recipe->crowd);
         return;
     }
     for (size_t clump = 0; clump <= recipe->wells / 8; clump++) {
@@ -105,8 +109,9 @@ static void place_centres(builder *build) {
 
 static void place(builder *build, hw_kind kind, double mass) {
     index_layout layout = build->recipe->layout;
-    bool on_centre = layout == LAYOUT_STACKED && can_own_bodies(kind);
-    bool stray = !on_centre && rng_below(&build->random, 8) == 0;
+    double core = build->recipe->core;
+    bool in_core = (layout == LAYOUT_STACKED || core > 0) && can_own_bodies(kind);
+    bool stray = !in_core && rng_below(&build->random, 8) == 0;
     if (layout == LAYOUT_LATTICE) {
         hw_particle *added = sample_add_anywhere(&build->world, &build->random, kind, round(mass));
         for (int axis = 0; axis < 3; axis++) added->position[axis] = floor(added->position[axis]);
@@ -116,7 +121,7 @@ static void place(builder *build, hw_kind kind, double mass) {
         const hw_particle *centre =
             &build->centres.particles[rng_below(&build->random, build->centres.count)];
         sample_add_around(&build->world, &build->random, kind, mass, centre->position,
-                          on_centre ? 0 : centre->mass);
+                          in_core ? core : centre->mass);
     }
 }
 

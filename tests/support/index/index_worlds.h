@@ -25,6 +25,8 @@ typedef struct index_recipe {
     double massless_wells; /* the share of them */
     double massless_bodies;
     hw_index_def index;
+    double crowd; /* if set, there is one clump, of this width */
+    double core;  /* if set, every site and well is in a clump's middle, of this width */
 } index_recipe;
 
 extern const index_recipe index_recipes[];

@@ -8,7 +8,7 @@
 #include "base/sort.h"
 
 static const double MASS_WITHIN_RADIUS = 0.9;
-enum { BUCKET_BITS = 6, LIMB_BITS = 31, LARGEST_EXPONENT = 900 };
+enum { NEAR_END = 4, BUCKET_BITS = 6, LIMB_BITS = 31, LARGEST_EXPONENT = 900 };
 
 /* Ranks measure many basins at once, so as to send few messages. */
 enum { BASINS_PER_TASK = 8, BASINS_PER_MESSAGE = 128 };
@@ -203,9 +203,25 @@ STEP selection narrow(selection members, const histogram *filled) {
     return members;
 }
 
+/* Where the answer is among the last few of equal weights, one pass that keeps those is quickest. */
+STEP bool settle_near_end(const selection *members) {
+    if (members->masses || members->count - members->wanted >= NEAR_END) return false;
+    double greatest[NEAR_END] = {0};
+    for (size_t i = 0; i < members->count; i++) {
+        double distance2 = hw_double_of(members->keys[i]);
+        for (size_t k = 0; k < NEAR_END; k++) {
+            double lesser = HW_MIN(distance2, greatest[k]);
+            greatest[k] = HW_MAX(distance2, greatest[k]);
+            distance2 = lesser;
+        }
+    }
+    members->row->halo_radius = sqrt(greatest[members->count - members->wanted]);
+    return true;
+}
+
 STEP void measure_batch(basin_job *job, batch some, size_t first, size_t count) {
     size_t open = weigh(job, some, first, count);
-    while (open > 0 && (open = settle(some, open)) > 0) {
+    while (open > 0 && (some.ranks || !settle_near_end(some.selections)) && (open = settle(some, open)) > 0) {
         for (size_t i = 0; i < open; i++) fill_histogram(some.selections[i], &some.histograms[i]);
         reduce(some.ranks, some.histograms, open * sizeof *some.histograms, HW_SUM);
         for (size_t i = 0; i < open; i++)
@@ -221,6 +237,9 @@ static void measure_alone(void *context, size_t task, int worker) {
     mass_sums sums;
     key_range range;
     histogram weights;
+    for (size_t row = (task + 1) * BASINS_PER_TASK;
+         row < HW_MIN(job->basins - 1, (task + 2) * BASINS_PER_TASK); row++)
+        __builtin_prefetch(&job->rows[row].halo_mass, 1);
     for (size_t basin = task * BASINS_PER_TASK; basin < HW_MIN(job->basins, (task + 1) * BASINS_PER_TASK);
          basin++)
         measure_batch(job, (batch){NULL, &members, &heaviest, &sums, &range, &weights}, basin, 1);
@@ -238,7 +257,7 @@ static __attribute__((noinline)) void measure_among(basin_job *job, hw_ranks *ra
 }
 
 double hw_basins_measure(hw_candidates *candidates, hw_members members, const hw_store *store) {
-    basin_job job = {.rows = candidates->rows.data, .basins = candidates->count + 1, .members = members};
+    basin_job job = {.rows = candidates->rows, .basins = candidates->count + 1, .members = members};
     int threads = members.ends[candidates->count] < HW_CHUNK ? 1 : hw_workers_count(store->workers);
     if (store->ranks)
         measure_among(&job, store->ranks);

@@ -3,6 +3,7 @@
 
 #include "base/maths.h"
 #include "base/simd/gather.h"
+#include "base/simd/runs.h"
 
 enum { RUN = 256 };
 
@@ -34,6 +35,7 @@ HW_INLINE void gather_run(const hw_table *table, size_t first, size_t count, con
     for (size_t i = 0; i < count; i++) {
         places[i] = next[owners[i] + 1]++;
         __builtin_prefetch(members.distances + places[i], 1);
+        __builtin_prefetch(wells + HW_MAX(owners[i], 0));
     }
     HW_ALIGNED int32_t offsets[3][RUN];
     for (size_t i = 0; i < count; i += HW_LANES) {
@@ -67,47 +69,69 @@ static void gather_members(hw_chunk chunk, const hw_space *space, const hw_point
     }
 }
 
-HW_INLINE void sum_run(const hw_table *table, size_t first, size_t count, const hw_summing *summing,
-                       hw_moments *restrict sums, int dimensions) {
-    HW_ALIGNED uint32_t galaxies[RUN];
-    HW_ALIGNED int32_t offsets[3][RUN], velocities[3][RUN];
-    for (size_t i = 0; i < count; i += HW_LANES) {
-        vint basin =
-            ((vint)(v_load_bits(HW_AT(int32_t, table, HW_OWNER, first + i)) + 1)) & v_within(i, count);
-        v_store_bits(galaxies + i, (vuint)v_gather(summing->galaxy_of, basin));
+/* Stores a vector of bodies' terms of each group of sums. */
+HW_INLINE void store_terms(int32_t terms[][RUN][4], size_t i, const vint offset[3], const vint velocity[3],
+                           int dimensions) {
+    vint each[HW_MOMENTS] = {
+        [HW_OFFSET_X] = offset[0],     [HW_OFFSET_Y] = offset[1],     [HW_OFFSET_Z] = offset[2],
+        [HW_VELOCITY_X] = velocity[0], [HW_VELOCITY_Y] = velocity[1], [HW_VELOCITY_Z] = velocity[2]};
+    each[HW_OFFSET2] = offset[0] * offset[0] + offset[1] * offset[1] + offset[2] * offset[2];
+    each[HW_VELOCITY2] = velocity[0] * velocity[0] + velocity[1] * velocity[1] + velocity[2] * velocity[2];
+    each[HW_ANGULAR_MOMENTUM_X] = offset[1] * velocity[2] - offset[2] * velocity[1];
+    each[HW_ANGULAR_MOMENTUM_Y] = offset[2] * velocity[0] - offset[0] * velocity[2];
+    each[HW_ANGULAR_MOMENTUM_Z] = offset[0] * velocity[1] - offset[1] * velocity[0];
+    for (size_t group = 0; group < hw_moment_count(dimensions) / 4; group++) {
+        const vint *four = each + 4 * group;
+        v_store_quads(terms[group][i],
+                      (vquad){{(vfloat)four[0], (vfloat)four[1], (vfloat)four[2], (vfloat)four[3]}});
     }
+}
+
+/* Bodies in order often share a galaxy, and adding to its sums in turn would make each wait for the last. */
+HW_INLINE void add_terms(int64_t *restrict sums, const uint32_t *galaxies, int32_t terms[][RUN][4], size_t i,
+                         size_t moments) {
+    if (v_alike((vint)v_load(galaxies + i))) {
+#pragma GCC unroll 16
+        for (size_t group = 0; group < moments / 4; group++)
+            v_add_widened(sums + galaxies[i] * moments + 4 * group, terms[group][i], HW_LANES);
+        return;
+    }
+#pragma GCC unroll 16
+    for (size_t lane = 0; lane < HW_LANES; lane++)
+        for (size_t group = 0; group < moments / 4; group++)
+            v_add_widened(sums + galaxies[i + lane] * moments + 4 * group,
+                          terms[group][i + v_quad_place(lane)], 1);
+}
+
+HW_INLINE void sum_run(const hw_table *table, size_t first, size_t count, const hw_summing *summing,
+                       int64_t *restrict sums, int dimensions) {
+    const size_t moments = hw_moment_count(dimensions);
+    HW_ALIGNED uint32_t galaxies[RUN];
+    HW_ALIGNED int32_t terms[HW_MOMENTS / 4][RUN][4];
+    const int32_t *owners = HW_AT(int32_t, table, HW_OWNER, first);
+    for (size_t i = 0; i < count; i += HW_LANES)
+        v_store_bits(galaxies + i, (vuint)v_gather(summing->galaxy_of,
+                                                   (vint)(v_load_bits(owners + i) + 1) & v_within(i, count)));
     for (size_t i = 0; i < count; i += HW_LANES) {
         vquad frame = v_gather_quads(summing->frames, sizeof(hw_frame), galaxies + i);
-        vint owned = v_load_bits(galaxies + i) != 0;
+        vint owned = v_load_bits(galaxies + i) != 0, offsets[3] = {{0}}, velocities[3] = {{0}};
         for (size_t lane = 0; lane < HW_LANES; lane++) {
-            __builtin_prefetch(&sums[galaxies[i + lane]], 1);
-            __builtin_prefetch(&sums[galaxies[i + lane]].axes[dimensions - 1].velocity, 1);
+            __builtin_prefetch(sums + galaxies[i + lane] * moments, 1);
+            if (dimensions == 3) __builtin_prefetch(sums + galaxies[i + lane] * moments + HW_OFFSET_Z, 1);
         }
         for (int axis = 0; axis < dimensions; axis++) {
             vfloat offset = v_separation(v_load_bits(HW_AT(uint32_t, table, HW_X + axis, first + i)),
                                          (vuint)frame.field[axis], summing->per_step[axis]),
                    velocity = v_load(HW_AT(float, table, HW_VX + axis, first + i)) * frame.field[3];
-            v_store_bits(offsets[axis] + i, (vuint) __builtin_convertvector(v_keep(owned, offset), vint));
-            v_store_bits(velocities[axis] + i,
-                         (vuint) __builtin_convertvector(v_keep(owned, velocity), vint));
+            offsets[axis] = __builtin_convertvector(v_keep(owned, offset), vint);
+            velocities[axis] = __builtin_convertvector(v_keep(owned, velocity), vint);
         }
+        store_terms(terms, i, offsets, velocities, dimensions);
     }
-    for (size_t i = 0; i < count; i++) {
-        hw_moments *own = &sums[galaxies[i]];
-        int64_t offset[3] = {0}, velocity[3] = {0};
-        for (int axis = 0; axis < dimensions; axis++) {
-            own->axes[axis].offset += offset[axis] = offsets[axis][i];
-            own->axes[axis].velocity += velocity[axis] = velocities[axis][i];
-        }
-        own->offset2 += offset[0] * offset[0] + offset[1] * offset[1] + offset[2] * offset[2];
-        own->velocity2 += velocity[0] * velocity[0] + velocity[1] * velocity[1] + velocity[2] * velocity[2];
-        for (int axis = 0; axis < (dimensions == 2 ? 1 : 3); axis++)
-            own->axes[axis].angular_momentum +=
-                offset[axis] * velocity[(axis + 1) % 3] - offset[(axis + 1) % 3] * velocity[axis];
-    }
+    for (size_t i = 0; i < count; i += HW_LANES) add_terms(sums, galaxies, terms, i, moments);
 }
 
-static void sum_moments(hw_chunk chunk, hw_summing summing, hw_moments *sums) {
+static void sum_moments(hw_chunk chunk, hw_summing summing, int64_t *sums) {
     const hw_table table = *chunk.table;
     for (size_t first = chunk.first; first < chunk.first + chunk.count; first += RUN) {
         size_t count = HW_MIN(chunk.first + chunk.count - first, RUN);

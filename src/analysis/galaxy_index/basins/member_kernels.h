@@ -18,13 +18,30 @@ typedef struct hw_frame {
     float per_velocity;
 } hw_frame;
 
-/* Sums of rounded offsets and velocities. */
-typedef struct hw_moments {
-    int64_t offset2, velocity2;
-    struct {
-        int64_t offset, velocity, angular_momentum; /* the last is the component along the previous axis */
-    } axes[3];
-} hw_moments;
+/* The sums of a galaxy's rounded offsets and velocities, in groups of four. A sheet has only the first two.
+ */
+typedef enum hw_moment {
+    HW_OFFSET_X,
+    HW_OFFSET_Y,
+    HW_OFFSET2,
+    HW_ANGULAR_MOMENTUM_Z,
+    HW_VELOCITY_X,
+    HW_VELOCITY_Y,
+    HW_VELOCITY2,
+    HW_NO_MOMENT,
+    HW_OFFSET_Z,
+    HW_VELOCITY_Z,
+    HW_ANGULAR_MOMENTUM_X,
+    HW_ANGULAR_MOMENTUM_Y,
+    HW_MOMENTS
+} hw_moment;
+
+static inline size_t hw_moment_count(int dimensions) {
+    return dimensions == 2 ? HW_OFFSET_Z : HW_MOMENTS;
+}
+
+/* No rounded offset or velocity is longer than this, so the product of two fits in 32 bits. */
+#define HW_MOMENT_RESOLUTION 46000.0F
 
 typedef struct hw_summing {
     const hw_frame *frames;    /* for each galaxy */
@@ -37,7 +54,7 @@ typedef struct hw_member_kernels {
     /* Puts each body among the members at its basin's `next`, which it advances. */
     void (*gather)(hw_chunk chunk, const hw_space *space, const hw_point *wells, hw_members members,
                    uint32_t *next);
-    void (*sum)(hw_chunk chunk, hw_summing summing, hw_moments *sums);
+    void (*sum)(hw_chunk chunk, hw_summing summing, int64_t *sums);
 } hw_member_kernels;
 
 HW_DECLARE_KERNELS(hw_member_kernels)

@@ -33,7 +33,7 @@ static void gather_part(void *context, size_t part, int worker) {
     for (size_t number = first_chunk(job, part); number < first_chunk(job, part + 1); number++)
         hw_member_kernels_for(job->store->isa)
             ->gather(hw_store_chunk(job->store, job->bodies, number), &job->store->space,
-                     job->candidates->points.data, job->members, job->counters + part * job->basins);
+                     job->candidates->points, job->members, job->counters + part * job->basins);
 }
 
 static void add_ranks_speeds(hw_ranks *ranks, uint32_t *max_speeds, size_t count) {
@@ -52,7 +52,7 @@ static void merge_max_speeds(void *context, size_t task, int worker) {
     const member_job *job = context;
     size_t first = hw_part_start(job->candidates->count, task, job->parts),
            count = hw_part_start(job->candidates->count, task + 1, job->parts) - first;
-    uint32_t *restrict max_speeds = (uint32_t *)job->candidates->max_speeds.data + first;
+    uint32_t *restrict max_speeds = (uint32_t *)job->candidates->max_speeds + first;
     memset(max_speeds, 0, count * sizeof *max_speeds);
     for (size_t part = 0; part < job->parts; part++) {
         const uint32_t *speeds = job->speeds + part * job->basins + first + 1;
@@ -103,7 +103,7 @@ hw_status hw_members_gather(hw_members *members, const hw_candidates *candidates
 
     hw_parallel_for(store->workers, job.parts, count_part, &job);
     hw_parallel_for(store->workers, job.parts, merge_max_speeds, &job);
-    add_ranks_speeds(store->ranks, candidates->max_speeds.data, candidates->count);
+    add_ranks_speeds(store->ranks, (uint32_t *)candidates->max_speeds, candidates->count);
     hw_parallel_counts_to_starts(store->workers, job.counters, job.parts, job.basins);
     hw_parallel_for(store->workers, job.parts, gather_part, &job);
     *members = job.members;

@@ -14,7 +14,7 @@ static double attraction_of(const hw_candidates *candidates, double mass, double
 }
 
 static void enter(contest *self, uint32_t row, double attraction) {
-    const hw_galaxy *rows = self->candidates->rows.data;
+    const hw_galaxy *rows = self->candidates->rows;
     if (attraction < self->strongest) return;
     if (self->owner == HW_NOBODY || attraction > self->strongest || rows[row].id < rows[self->owner].id) {
         self->owner = (int32_t)row;
@@ -26,8 +26,7 @@ int32_t hw_owner_among(const hw_candidates *candidates, const hw_space *space, h
                        const uint32_t *rows, size_t count) {
     contest self = {candidates, space, body, HW_NOBODY, 0};
     for (size_t i = 0; i < count; i++) {
-        double distance2 =
-            hw_space_distance2(space, ((const hw_point *)candidates->points.data)[rows[i]], body);
+        double distance2 = hw_space_distance2(space, candidates->points[rows[i]], body);
         enter(&self, rows[i], attraction_of(candidates, hw_candidate_mass(candidates, rows[i]), distance2));
     }
     return self.owner;

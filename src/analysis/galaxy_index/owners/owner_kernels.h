@@ -17,7 +17,7 @@ enum { HW_DESTINATION = 3 };
 /* What one search passes on to the next, which is likely to be like it. It changes the time that a search
  * takes, and never its answer. All zero is a start. */
 typedef struct hw_search_hints {
-    double cost;
+    double least_cost, spread;
     size_t group_size;
 } hw_search_hints;
 

@@ -1,4 +1,5 @@
 /* Gives each body its owner. The bodies' positions are sorted by tile, and each tile is searched as a batch.
+ * A chunk whose bodies lie together already is a batch as it is.
  */
 #ifndef HW_ANALYSIS_GALAXY_INDEX_OWNERS_OWNERS_H
 #define HW_ANALYSIS_GALAXY_INDEX_OWNERS_OWNERS_H

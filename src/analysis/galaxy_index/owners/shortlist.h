@@ -9,7 +9,7 @@
 #include "analysis/galaxy_index/candidates.h"
 #include "analysis/galaxy_index/tree/node_vectors.h"
 
-enum { HW_LONGEST_SHORTLIST = 256 };
+enum { HW_LONGEST_SHORTLIST = 512 };
 
 /* Masses stay in doubles until cell^2 has been taken from the cost. In a crowd that is far narrower than a
  * cell, floats would lose the distances beside it. */

@@ -4,46 +4,60 @@
 
 enum { RUN = 512 };
 
-/* A level at a time for the whole run, so that no load waits for another. */
+/* A level at a time for the whole run, so that no load waits for another. Every shift is by a constant, since
+ * WebAssembly would do any other a lane at a time. */
 HW_INLINE void find_tiles(hw_body_tiles tiles, const uint32_t *const *axes, size_t count, int32_t *links,
                           int dimensions) {
-    int level = tiles.top_level;
     vint deeper = {0};
     for (size_t i = 0; i < count; i += HW_LANES) {
         vuint cell = {0};
-        for (int axis = 0; axis < dimensions; axis++)
-            cell |= v_load_bits(axes[axis] + i) >> (32 - level) << (axis * level);
+        for (int axis = dimensions - 1; axis >= 0; axis--)
+            cell = cell * tiles.top_across + ((v_load_bits(axes[axis] + i) >> 16) * tiles.top_across >> 16);
         vint link = v_gather(tiles.top, (vint)cell);
         v_store_bits(links + i, (vuint)link);
         deeper |= link;
     }
-    for (; v_any(deeper < 0); level++) {
+    for (uint32_t bit = (1U << 31) / tiles.top_across; v_any(deeper < 0); bit /= 2) {
         deeper = (vint){0};
         for (size_t i = 0; i < count; i += HW_LANES) {
             vint link = (vint)v_load(links + i), is_split = link < 0;
             if (!v_any(is_split)) continue;
-            vuint child = {0};
+            vint child = {0};
             for (int axis = 0; axis < dimensions; axis++)
-                child |= (v_load_bits(axes[axis] + i) >> (31 - level) & 1) << axis;
-            link = v_select_ints(is_split, v_gather(tiles.links, (~link + (vint)child) & is_split), link);
+                child |= ((v_load_bits(axes[axis] + i) & bit) != 0) & (1 << axis);
+            link = v_select_ints(is_split, v_gather(tiles.links, (~link + child) & is_split), link);
             v_store_bits(links + i, (vuint)link);
             deeper |= link;
         }
     }
 }
 
-static void count_bodies(hw_chunk chunk, const hw_body_tiles *tiles, uint32_t *restrict counts) {
-    for (size_t first = chunk.first; first < chunk.first + chunk.count; first += RUN) {
-        size_t count = HW_MIN(chunk.first + chunk.count - first, RUN);
+/* Whether most bodies are in the tile of the one before, and few tiles are visited. */
+static bool are_compact(const int32_t *tiles, size_t count) {
+    enum { MOST_TILES = 20, SHORTEST_MEAN_RUN = 3 };
+    uint32_t changes = 0;
+    for (size_t i = 1; i < count; i++) changes += tiles[i] != tiles[i - 1];
+    if (changes > count / SHORTEST_MEAN_RUN) return false;
+    uint64_t visited = 0;
+    for (size_t i = 0; i < count; i++) visited |= (uint64_t)1 << (tiles[i] & 63);
+    return __builtin_popcountll(visited) <= MOST_TILES;
+}
+
+static bool count_bodies(hw_chunk chunk, const hw_body_tiles *tiles, uint32_t *restrict counts) {
+    int32_t *links = HW_AT(int32_t, chunk.table, HW_OWNER, chunk.first);
+    for (size_t first = 0; first < chunk.count; first += RUN) {
+        size_t count = HW_MIN(chunk.count - first, RUN);
         const uint32_t *axes[3];
-        for (int axis = 0; axis < 3; axis++) axes[axis] = HW_AT(uint32_t, chunk.table, HW_X + axis, first);
-        int32_t *links = HW_AT(int32_t, chunk.table, HW_OWNER, first);
+        for (int axis = 0; axis < 3; axis++)
+            axes[axis] = HW_AT(uint32_t, chunk.table, HW_X + axis, chunk.first + first);
         if (chunk.table->dimensions == 2)
-            find_tiles(*tiles, axes, count, links, 2);
+            find_tiles(*tiles, axes, count, links + first, 2);
         else
-            find_tiles(*tiles, axes, count, links, 3);
-        for (size_t i = 0; i < count; i++) counts[links[i]]++;
+            find_tiles(*tiles, axes, count, links + first, 3);
     }
+    if (are_compact(links, chunk.count)) return false;
+    for (size_t i = 0; i < chunk.count; i++) counts[links[i]]++;
+    return true;
 }
 
 HW_INLINE void move_in(hw_chunk chunk, uint32_t *restrict next, uint32_t *restrict positions,

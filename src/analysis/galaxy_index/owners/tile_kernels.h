@@ -8,7 +8,8 @@
 
 /* `positions` has each body's coordinates together, one for each dimension. */
 typedef struct hw_tile_kernels {
-    void (*count)(hw_chunk chunk, const hw_body_tiles *tiles, uint32_t *counts);
+    /* Returns false, and counts nothing, if the bodies lie close enough together to need no sorting. */
+    bool (*count)(hw_chunk chunk, const hw_body_tiles *tiles, uint32_t *counts);
     void (*move)(hw_chunk chunk, uint32_t *next, uint32_t *positions);
     /* Each point's destination is its place. It reads on for a vector of positions past the end. */
     void (*load)(hw_point_batch *batch, const uint32_t *positions, int dimensions, size_t first,

@@ -10,8 +10,8 @@
 typedef struct hw_body_tiles {
     size_t count;
     int32_t *links;
-    int top_level;
-    int32_t *top; /* the link that covers each cell at the top level, x fastest */
+    uint32_t top_across; /* a power of two */
+    int32_t *top;        /* the link that covers each cell of a grid with that many across, x fastest */
 } hw_body_tiles;
 
 /* For that many bodies: the most tiles that there can be, and the words of memory that they need. */

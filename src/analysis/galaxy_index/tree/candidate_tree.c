@@ -1,5 +1,6 @@
 #include "analysis/galaxy_index/tree/candidate_tree.h"
 
+#include "analysis/galaxy_index/tree/hilbert_kernels.h"
 #include "base/maths.h"
 
 /* A mass that is lighter by this factor attracts less, however the division rounds. */
@@ -8,23 +9,16 @@ static const double SURELY_LIGHTER = 1 - 1e-12;
 typedef struct builder {
     hw_candidate_tree *tree;
     hw_tree_source source;
+    const hw_hilbert_kernels *curve;
     int level;
     size_t entries; /* of that level */
 } builder;
 
-/* Two Morton keys end to end, which have 30 bits of each of a sheet's axes, and 20 of a volume's. */
-static uint64_t long_morton_key(hw_point point, int dimensions) {
-    hw_point rest;
-    for (int axis = 0; axis < 3; axis++) rest.at[axis] = point.at[axis] << HW_MORTON_BITS / dimensions;
-    return (uint64_t)hw_morton_key(point, dimensions) << HW_MORTON_BITS | hw_morton_key(rest, dimensions);
-}
-
 static void set_keys(void *context, size_t first, size_t end) {
-    const hw_tree_source source = ((const builder *)context)->source;
-    for (size_t row = first; row < end; row++)
-        source.order[row] = (hw_keyed){source.space->dimensions == 2 ? long_morton_key(source.points[row], 2)
-                                                                     : long_morton_key(source.points[row], 3),
-                                       (uint32_t)row};
+    const builder *job = context;
+    for (size_t row = first; row < end; row++) job->source.order[row].value = (uint32_t)row;
+    job->curve->set_keys(job->source.order + first, end - first, job->source.points, job->tree->dimensions,
+                         0);
 }
 
 static double mass_of(const hw_tree_source *source, uint32_t row) {
@@ -36,7 +30,7 @@ static void put_candidate(const builder *job, size_t place, uint32_t row, double
     size_t entry = place % HW_NODE_ENTRIES;
     for (int axis = 0; axis < 3; axis++) leaf->centre[axis][entry] = job->source.points[row].at[axis];
     leaf->mass[entry] = mass;
-    leaf->rows[entry] = ((uint32_t *)job->tree->morton_rows.data)[place] = row;
+    leaf->rows[entry] = ((uint32_t *)job->tree->rows.data)[place] = row;
 }
 
 /* Of candidates on one point, only the heaviest with the lowest id can own, and any that nearly tie it. */
@@ -65,13 +59,8 @@ static size_t end_of_equal_keys(const hw_keyed *items, size_t first, size_t coun
 static void put_crowded(const builder *job, size_t first, size_t count) {
     const hw_tree_source *source = &job->source;
     int dimensions = source->space->dimensions;
-    hw_keyed *run = source->order + source->count + first;
-    for (size_t i = 0; i < count; i++) {
-        uint32_t row = source->order[first + i].value;
-        hw_point rest = source->points[row];
-        for (int axis = 0; axis < 3; axis++) rest.at[axis] <<= 2 * HW_MORTON_BITS / dimensions;
-        run[i] = (hw_keyed){long_morton_key(rest, dimensions), row};
-    }
+    hw_keyed *run = memcpy(source->order + source->count + first, source->order + first, count * sizeof *run);
+    job->curve->set_keys(run, count, source->points, dimensions, HW_HILBERT_BITS / dimensions);
     hw_sort_keyed_with(run, source->order + 2 * source->count + first, count);
     for (size_t i = 0, end; i < count; i = end) {
         end = end_of_equal_keys(run, i, count);
@@ -142,10 +131,10 @@ static hw_status lay_out(hw_candidate_tree *tree, hw_error *error) {
         tree->levels[level] = (hw_candidate_node *)tree->nodes.data + starts[level];
         tree->levels[level][starts[level + 1] - starts[level] - 1] = spare;
     }
-    return hw_buffer_reserve(&tree->morton_rows, tree->count, sizeof(uint32_t), error);
+    return hw_buffer_reserve(&tree->rows, tree->count, sizeof(uint32_t), error);
 }
 
-hw_status hw_candidate_tree_build(hw_candidate_tree *tree, hw_tree_source source, hw_workers *workers,
+hw_status hw_candidate_tree_build(hw_candidate_tree *tree, hw_tree_source source, hw_compute compute,
                                   hw_error *error) {
     tree->count = source.count;
     tree->dimensions = source.space->dimensions;
@@ -153,7 +142,8 @@ hw_status hw_candidate_tree_build(hw_candidate_tree *tree, hw_tree_source source
     for (int axis = 0; axis < 3; axis++) tree->step[axis] = (float)(source.space->step[axis] / tree->unit);
     HW_TRY(lay_out(tree, error));
 
-    builder job = {tree, source, .entries = source.count};
+    hw_workers *workers = compute.workers;
+    builder job = {tree, source, hw_hilbert_kernels_for(compute.isa), .entries = source.count};
     hw_parallel_ranges_of(workers, source.count, HW_ROWS_PER_TASK, set_keys, &job);
     hw_parallel_sort_keyed(workers, source.order, source.count);
     hw_parallel_ranges_of(workers, source.count, HW_ROWS_PER_TASK, fill_leaves, &job);
@@ -166,5 +156,5 @@ hw_status hw_candidate_tree_build(hw_candidate_tree *tree, hw_tree_source source
 
 void hw_candidate_tree_free(hw_candidate_tree *tree) {
     hw_buffer_free(&tree->nodes);
-    hw_buffer_free(&tree->morton_rows);
+    hw_buffer_free(&tree->rows);
 }

@@ -1,6 +1,6 @@
-/* A packed R-tree over the sites and wells: runs of eight along the Morton curve make the leaves, and runs of
- * eight nodes make the level above. Each entry has the greatest mass below it as well as its bounding box, so
- * that a search can bound the attraction of everything there. */
+/* A packed R-tree over the sites and wells: runs of eight along the Hilbert curve make the leaves, and runs
+ * of eight nodes make the level above. Each entry has the greatest mass below it as well as its bounding box,
+ * so that a search can bound the attraction of everything there. */
 #ifndef HW_ANALYSIS_GALAXY_INDEX_TREE_CANDIDATE_TREE_H
 #define HW_ANALYSIS_GALAXY_INDEX_TREE_CANDIDATE_TREE_H
 
@@ -34,7 +34,7 @@ typedef struct hw_candidate_tree {
     int top;                                        /* the root's level */
     hw_candidate_node *levels[HW_MOST_NODE_LEVELS]; /* leaves first */
     hw_buffer nodes;
-    hw_buffer morton_rows; /* uint32: the row at each place */
+    hw_buffer rows; /* uint32: the row at each place */
 
     /* Searches work in floats, with the longest side as the unit of length. */
     int dimensions;
@@ -57,7 +57,7 @@ typedef struct hw_tree_source {
     hw_keyed *order; /* working space, for three times the count */
 } hw_tree_source;
 
-hw_status hw_candidate_tree_build(hw_candidate_tree *tree, hw_tree_source source, hw_workers *workers,
+hw_status hw_candidate_tree_build(hw_candidate_tree *tree, hw_tree_source source, hw_compute compute,
                                   hw_error *error);
 void hw_candidate_tree_free(hw_candidate_tree *tree);
 
