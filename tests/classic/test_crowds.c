@@ -68,8 +68,9 @@ static void assert_errors(pile recipe, double least_in_step, double most_in_step
     free(grid);
     free(asked);
     hw_world_destroy(world);
-    sample *samples[] = {&source, &field, &after};
-    for (size_t i = 0; i < COUNT_OF(samples); i++) sample_free(samples[i]);
+    sample_free(&source);
+    sample_free(&field);
+    sample_free(&after);
 }
 
 /* An error above rounding shows that the pairs were not all summed. */
