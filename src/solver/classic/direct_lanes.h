@@ -30,7 +30,7 @@ HW_INLINE void add_well(target_lanes *target, const hw_direct_sum *sum, vquad so
     vfloat dy = v_separation((vuint)source.field[1], target->y, sum->step[1]);
     vfloat distance2 = dx * dx + dy * dy;
     vfloat distance = v_sqrt(distance2);
-    vfloat faded_mass = v_max(source.field[2] - distance * (source.field[2] * sum->fade), v_all(0));
+    vfloat faded_mass = v_max(1 - distance * sum->fade, v_all(0)) * source.field[2];
     /* At a distance of 0 this is MAX_OMEGA2, which adds nothing to the acceleration. */
     vfloat omega2 =
         v_keep(active, v_min(faded_mass / ((distance2 + source.field[3]) * distance), v_all(MAX_OMEGA2)));
