@@ -17,9 +17,19 @@ def index_row(given):
     faster(f"First index, {given}", ours, "cKDTree's nearest well", theirs, 20)
 
 
+def _crowded_row(even):
+    crowded = replace(even, shape="galaxy")
+    ours, floor = side_by_side(*(partial(in_c, given.file(), "index:1") for given in (crowded, even)))
+    within(f"First index, {crowded}", ours, "an even spread", floor, 4)
+
+
 def index():
-    index_row(SHEET)
-    index_row(VOLUME)
+    for web in (SHEET, VOLUME):
+        many = replace(web, wells=100_000)
+        even = replace(many, shape="uniform")
+        for given in (web, many, even):
+            index_row(given)
+        _crowded_row(even)
 
 
 def measures():

@@ -95,7 +95,8 @@ hw_status hw_candidates_collect(hw_candidates *candidates, hw_store *store, hw_i
     HW_TRY(reserve(candidates, store, error));
     collection job = {candidates, store, UINT64_MAX};
     HW_TRY(start_rows(&job, error));
-    if (store->space.physical) hw_parallel_ranges(store->workers, candidates->count, find_lightest, &job);
+    if (store->space.physical)
+        hw_parallel_ranges_of(store->workers, candidates->count, HW_ROWS_PER_TASK, find_lightest, &job);
     candidates->floor = job.lightest == UINT64_MAX ? 1 : hw_double_of(job.lightest);
     candidates->reach2 = def.reach * def.reach;
     candidates->cell2 = def.cell * def.cell;

@@ -69,9 +69,9 @@ static hw_status build(hw_index *index, hw_store *store, hw_index_def def, hw_er
     index->catalogue = (hw_catalogue){.rows = index->candidates.rows,
                                       .count = index->candidates.count,
                                       .def = def,
-                                      .bodies = hw_store_total(store, def.bodies),
-                                      .total_mass = hw_basins_measure(&index->candidates, members, store)};
-    HW_TRY(hw_ranks_status(store->ranks, error));
+                                      .bodies = hw_store_total(store, def.bodies)};
+    HW_TRY(hw_basins_measure(&index->candidates, members, store, &index->work, &index->catalogue.total_mass,
+                             error));
     HW_TRY(hw_hosts_find(&index->candidates, store, error));
     HW_TRY(hw_hand_over(&index->catalogue, &index->candidates, store, error));
     return hw_types_find(&index->candidates, store, def, error);
@@ -90,4 +90,5 @@ hw_status hw_index_build(hw_index *index, hw_store *store, hw_index_def def, hw_
 
 void hw_index_free(hw_index *index) {
     hw_candidates_free(&index->candidates);
+    hw_buffer_free(&index->work);
 }

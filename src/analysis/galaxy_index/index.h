@@ -10,6 +10,7 @@
 typedef struct hw_index {
     hw_catalogue catalogue;
     hw_candidates candidates;
+    hw_buffer work; /* for measuring basins, while their members have the scratch */
 } hw_index;
 
 /* Collective: every rank gets the whole catalogue, and the owners of its own bodies. A failure leaves the

@@ -30,6 +30,8 @@ static hw_status count_earlier_rows(hw_ranks *ranks, hw_keyed *own, size_t count
     return status;
 }
 
+enum { ROWS_PER_TASK = 1024 };
+
 typedef struct listing {
     const hw_table *table;
     hw_kind kind;
@@ -51,11 +53,12 @@ hw_status hw_gathering_order(const hw_store *store, hw_kinds kinds, hw_keyed *ow
     size_t count = 0;
     HW_FOR_KINDS(kind, kinds) {
         const hw_table *table = &store->tables[kind];
-        hw_parallel_ranges(store->workers, table->count, list_rows, &(listing){table, kind, own + count});
+        hw_parallel_ranges_of(store->workers, table->count, ROWS_PER_TASK, list_rows,
+                              &(listing){table, kind, own + count});
         count += table->count;
     }
     hw_parallel_sort_keyed(store->workers, own, count);
     if (store->ranks) return count_earlier_rows(store->ranks, own, count, error);
-    hw_parallel_ranges(store->workers, count, number_in_turn, own);
+    hw_parallel_ranges_of(store->workers, count, ROWS_PER_TASK, number_in_turn, own);
     return HW_OK;
 }
