@@ -169,7 +169,7 @@ void hw_sort_keyed(hw_keyed *items, size_t count) {
 /* A sample sort: evenly ranked keys of a sample divide the items into buckets, which are then sorted apart. A
  * part is one thread's run of the items. */
 enum {
-    MOST_SORT_PARTS = 96,
+    MOST_SORT_PARTS = 64,
     MOST_BUCKETS = 128,
     SAMPLES_PER_BUCKET = 4,
     FEWEST_IN_BUCKET = 256,

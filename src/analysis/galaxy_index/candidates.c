@@ -23,8 +23,8 @@ static hw_status reserve(hw_candidates *candidates, hw_store *store, hw_error *e
     candidates->points = (hw_point *)(candidates->rows + room);
     candidates->holders = (int32_t *)(candidates->points + room);
     candidates->max_speeds = (float *)(candidates->holders + room);
-    candidates->ranks = (uint32_t *)(candidates->max_speeds + room);
-    candidates->galaxy_of = candidates->ranks + room;
+    candidates->mass_ranks = (uint32_t *)(candidates->max_speeds + room);
+    candidates->galaxy_of = candidates->mass_ranks + room;
     candidates->order = (hw_keyed *)(candidates->galaxy_of + room);
     HW_FOR_KINDS(kind, HW_CANDIDATES) HW_TRY(hw_table_unshare(&store->tables[kind], HW_OWNER, error));
     return HW_OK;

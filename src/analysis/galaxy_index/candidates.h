@@ -31,12 +31,12 @@ typedef struct hw_candidates {
     hw_buffer arrays; /* holds all of these */
     hw_galaxy *rows;
     hw_point *points;
-    int32_t *holders;    /* the row that each row's members end up with */
-    float *max_speeds;   /* the greatest |vx| + |vy| + |vz| among each row's members */
-    uint32_t *ranks;     /* each row's place in the order of halo mass, heaviest first */
-    uint32_t *galaxy_of; /* for each basin, the galaxy that holds its members, or 0 */
-    hw_keyed *order;     /* rows, in whatever order the current stage needs */
-    size_t galaxies;     /* the rows that hold bodies, which are numbered from 1 */
+    int32_t *holders;     /* the row that each row's members end up with */
+    float *max_speeds;    /* the greatest |vx| + |vy| + |vz| among each row's members */
+    uint32_t *mass_ranks; /* each row's place in the order of halo mass, heaviest first */
+    uint32_t *galaxy_of;  /* for each basin, the galaxy that holds its members, or 0 */
+    hw_keyed *order;      /* rows, in whatever order the current stage needs */
+    size_t galaxies;      /* the rows that hold bodies, which are numbered from 1 */
     hw_candidate_tree tree;
 
     double reach2, cell2, floor;

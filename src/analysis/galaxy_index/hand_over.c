@@ -20,7 +20,7 @@ typedef struct hand_over_job {
 static void list_holdings(void *context, size_t first, size_t end) {
     const hand_over_job *job = context;
     const hw_candidates *candidates = job->candidates;
-    const uint32_t *ranks = candidates->ranks;
+    const uint32_t *ranks = candidates->mass_ranks;
     int32_t *holders = candidates->holders;
     _Atomic float *max_speeds = (_Atomic float *)candidates->max_speeds;
     for (size_t i = first; i < end; i++) {
@@ -68,7 +68,7 @@ static void classify(void *context, size_t first, size_t end) {
     size_t counts[HW_COUNT_OF(job->counts)] = {0};
     for (size_t i = first; i < end; i++) {
         hw_galaxy *row = candidates->rows + i;
-        const holding *held = &job->holdings[candidates->ranks[i]];
+        const holding *held = &job->holdings[candidates->mass_ranks[i]];
         row->galaxy_mass = held->mass;
         row->bodies = held->bodies;
         row->status = standing_of(row, job->catalogue->dwarf_line);

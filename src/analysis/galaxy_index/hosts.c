@@ -168,7 +168,7 @@ static void take_batch(host_job *job) {
     hw_workers *workers = job->store->workers;
     int threads = job->candidates->count < FEWEST_FOR_THREADS ? 1 : hw_workers_count(workers);
     job->tasks = HW_MIN(job->end - job->first, threads == 1 ? 1 : TASKS_PER_BATCH);
-    job->room = MATCHES_PER_BASIN * job->candidates->count / (job->end - job->first);
+    job->room = MATCHES_PER_BASIN * job->candidates->count / HW_MAX(job->end - job->first, 1);
     hw_parallel_for_some(workers, threads, job->tasks, list_matches, job);
     hw_parallel_for_some(workers, threads, job->tasks, bid_unless_waiting, job);
     const char *waits = (const char *)job->waits, *next = waits + job->first;
@@ -193,7 +193,7 @@ static void key_by_mass(void *context, size_t first, size_t end) {
 static void set_ranks(void *context, size_t first, size_t end) {
     const host_job *job = context;
     for (size_t rank = first; rank < end; rank++) {
-        job->candidates->ranks[job->order[rank].value] = (uint32_t)rank;
+        job->candidates->mass_ranks[job->order[rank].value] = (uint32_t)rank;
         job->found[rank] = 0;
         atomic_init(&job->waits[rank], false);
     }
@@ -201,7 +201,7 @@ static void set_ranks(void *context, size_t first, size_t end) {
 
 static void set_places(void *context, size_t first, size_t end) {
     const host_job *job = context;
-    const uint32_t *curve_rows = job->candidates->tree.rows.data, *ranks = job->candidates->ranks;
+    const uint32_t *curve_rows = job->candidates->tree.rows.data, *ranks = job->candidates->mass_ranks;
     for (size_t place = first; place < end; place++) {
         uint32_t rank = job->basins[place].rank = ranks[curve_rows[place]];
         atomic_init(&job->basins[place].host, NO_RANK);
@@ -237,7 +237,7 @@ static void break_near_ties(void *context, size_t first, size_t end) {
 static void set_hosts(void *context, size_t first, size_t end) {
     const host_job *job = context;
     for (size_t row = first; row < end; row++) {
-        uint32_t host = peek(&job->hosts[job->candidates->ranks[row]]);
+        uint32_t host = peek(&job->hosts[job->candidates->mass_ranks[row]]);
         job->candidates->holders[row] = host == NO_RANK ? HW_NOBODY : (int32_t)job->order[host].value;
     }
 }

@@ -299,14 +299,15 @@ static __attribute__((noinline)) void search_group(searcher *self, group points)
 
 static void search_batch(const hw_candidates *candidates, const hw_space *space, hw_point_batch *batch,
                          size_t count, hw_search_hints *hints, int32_t *owners) {
-    searcher self;
-    self.candidates = candidates;
-    self.space = space;
-    self.batch = batch;
-    self.hints = hints;
-    self.owners = owners;
+    _Static_assert(sizeof(searcher) <= sizeof batch->search, "the batch must have room for the search");
+    searcher *self = (searcher *)batch->search;
+    self->candidates = candidates;
+    self->space = space;
+    self->batch = batch;
+    self->hints = hints;
+    self->owners = owners;
     if (hints->group_size == 0) *hints = (hw_search_hints){INFINITY, .group_size = HW_LARGEST_BATCH};
-    if (count > 0) search_group(&self, (group){0, count, -1, .is_typical = true});
+    if (count > 0) search_group(self, (group){0, count, -1, .is_typical = true});
 }
 
 HW_DEFINE_KERNELS(hw_owner_kernels) = {search_batch};

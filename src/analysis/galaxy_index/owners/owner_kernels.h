@@ -10,6 +10,7 @@ enum { HW_LARGEST_BATCH = 4096 };
 typedef struct hw_point_batch {
     /* For each point, its three coordinates and then where its owner goes. */
     uint32_t fields[4][2 * HW_LARGEST_BATCH + 5 * HW_MOST_LANES];
+    uint64_t search[4200]; /* the search's lists, which would not fit on a small stack */
 } hw_point_batch;
 
 enum { HW_DESTINATION = 3 };

@@ -20,7 +20,7 @@ typedef struct owner_job {
     int32_t *owners;         /* in the positions' order */
     hw_search_hints *hints;  /* for each worker */
     hw_point_batch *batches; /* likewise */
-    bool *is_sorted;         /* for each chunk; the others are searched as they are */
+    bool *is_tiled;          /* for each chunk: whether it is sorted by tile, or searched as it is */
     bool moving;
 } owner_job;
 
@@ -34,8 +34,8 @@ static void count_or_move(void *context, size_t part, int worker) {
          number < hw_part_start(job->chunks, part + 1, job->parts); number++) {
         hw_chunk chunk = hw_store_chunk(job->store, job->bodies, number);
         if (!job->moving)
-            job->is_sorted[number] = kernels->count(chunk, &job->tiles, counters);
-        else if (job->is_sorted[number])
+            job->is_tiled[number] = kernels->count(chunk, &job->tiles, counters);
+        else if (job->is_tiled[number])
             kernels->move(chunk, counters, job->positions);
     }
 }
@@ -76,7 +76,7 @@ static void search_chunk(const owner_job *job, hw_chunk chunk, int worker) {
 
 static void fetch_or_search(void *context, hw_chunk chunk, int worker) {
     const owner_job *job = context;
-    if (!job->is_sorted[chunk.number]) {
+    if (!job->is_tiled[chunk.number]) {
         search_chunk(job, chunk, worker);
         return;
     }
@@ -118,8 +118,8 @@ hw_status hw_owners_find(const hw_candidates *candidates, hw_store *store, hw_ki
     job.hints = memset(job.batches + job.parts, 0, job.parts * sizeof *job.hints);
     job.counters = (uint32_t *)(job.hints + job.parts);
     uint32_t *tile_memory = job.counters + counter_words;
-    job.is_sorted = memset(tile_memory + hw_body_tiles_words(count), false, job.chunks);
-    job.owners = (int32_t *)job.is_sorted + hw_divide_up(job.chunks, sizeof(uint32_t));
+    job.is_tiled = memset(tile_memory + hw_body_tiles_words(count), false, job.chunks);
+    job.owners = (int32_t *)job.is_tiled + hw_divide_up(job.chunks, sizeof(uint32_t));
     job.positions = (uint32_t *)job.owners + room;
 
     HW_FOR_KINDS(kind, bodies) store->tables[kind].columns[HW_OWNER].mask = SIZE_MAX;

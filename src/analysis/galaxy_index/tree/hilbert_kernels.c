@@ -36,7 +36,7 @@ HW_INLINE uint64_t key_of(uint32_t axes[3][RUN], size_t i, int dimensions) {
 
 HW_INLINE void set_run(hw_keyed *items, size_t count, const hw_point *points, int skipped, int dimensions) {
     HW_ALIGNED uint32_t axes[3][RUN];
-    uint64_t keys[RUN];
+    uint64_t keys[RUN] = {0};
     size_t padded = hw_round_up(count, HW_LANES);
     for (size_t i = 0; i < padded; i++)
         for (int axis = 0; axis < dimensions; axis++)

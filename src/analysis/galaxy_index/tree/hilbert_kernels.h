@@ -1,4 +1,4 @@
-/* Keys along the Hilbert curve, by the method of Skilling (2004). Unlike the Morton curve it never jumps, so
+/* Keys along the Hilbert curve, by John Skilling's transform. Unlike the Morton curve it never jumps, so
  * any run of points along it has a tight bounding box. */
 #ifndef HW_ANALYSIS_GALAXY_INDEX_TREE_HILBERT_KERNELS_H
 #define HW_ANALYSIS_GALAXY_INDEX_TREE_HILBERT_KERNELS_H
