@@ -95,8 +95,8 @@ def exact():
     if not _can_run("The exact law beside GROMACS"):
         return
     for name, words, bound, target in (
-        ("web", "a cosmic web of 262,144", 0.001, 2),
-        ("halo", "the same with a dense halo", 0.003, 10),
+        ("web", "a cosmic web of 262,144", 0.001, 3),
+        ("halo", "the same with a dense halo", 0.003, 15),
     ):
         ours, theirs = (_quickest(name, code, bound) for code in ("Halowell", "GROMACS"))
         faster(

@@ -121,18 +121,45 @@ TEST(a_well_perturbed_lattice) {
     assert_every_accuracy(&set);
 }
 
-/* As at the start of a simulation. The forces almost cancel, and the promise is 0.01 at the default. */
+/* As at the start of a simulation. The forces almost cancel, and the lattice's own modes alias. */
 TEST(a_barely_perturbed_lattice) {
-    for (int across = 16; across <= 24; across += 8) {
+    for (int across = 16; across <= 24; across += 4) {
         sample set = sample_box(1, 1, 1);
         add_lattice(&set, &(rng){21}, across, 0.05);
-        true_forces truth = true_forces_within(&set, SAMPLES);
-        hw_world *world = sample_world(&set);
-        assert_within(world_errors(world, &truth).rms, 0, 0.01);
-        hw_world_destroy(world);
-        true_forces_free(&truth);
-        sample_free(&set);
+        assert_every_accuracy(&set);
     }
+}
+
+/* Each nucleus is far smaller than the mesh's spacing, and the rest lie where the mesh errs most on its
+ * force. */
+TEST(nuclei_in_envelopes_as_wide_as_the_cutoff) {
+    sample set = sample_box(25, 25, 25);
+    rng random = {24};
+    for (int clump = 0; clump < 8; clump++) {
+        double centre[3];
+        for (int axis = 0; axis < 3; axis++) centre[axis] = rng_log_uniform(&random, 2, 25);
+        for (int row = 0; row < 500; row++)
+            sample_add_around(&set, &random, HW_DARK, 1, centre, row < 150 ? 0.05 : 4)->softening = 0;
+    }
+    assert_every_accuracy(&set);
+}
+
+static double cutoff_of(hw_world *world) {
+    free(all_accelerations(world));
+    return hw_world_describe(world).cutoff;
+}
+
+/* Pairs cost the cube of the cut-off, so accuracy that was not asked for is dear. */
+TEST(clustered_particles_get_a_shorter_cutoff_than_a_lattice_on_the_same_mesh) {
+    sample sets[2] = {sample_box(1, 1, 1), sample_box(1, 1, 1)};
+    add_lattice(&sets[0], &(rng){25}, 20, 0.05);
+    add_clustered(&sets[1], &(rng){26}, sets[0].count);
+    hw_world *lattice = sample_world(&sets[0]), *clustered = sample_world(&sets[1]);
+    assert_true(cutoff_of(clustered) < 0.8 * cutoff_of(lattice));
+    assert_int_equal(hw_world_describe(clustered).mesh[0], hw_world_describe(lattice).mesh[0]);
+    hw_world_destroy(lattice);
+    hw_world_destroy(clustered);
+    for (int i = 0; i < 2; i++) sample_free(&sets[i]);
 }
 
 TEST(every_isa) {
@@ -214,6 +241,8 @@ int main(void) {
         cmocka_unit_test(clumps_across_a_corner),
         cmocka_unit_test(a_well_perturbed_lattice),
         cmocka_unit_test(a_barely_perturbed_lattice),
+        cmocka_unit_test(nuclei_in_envelopes_as_wide_as_the_cutoff),
+        cmocka_unit_test(clustered_particles_get_a_shorter_cutoff_than_a_lattice_on_the_same_mesh),
         cmocka_unit_test(every_isa),
         cmocka_unit_test(the_worlds_own_check_finds_the_same_error),
     };

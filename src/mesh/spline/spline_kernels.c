@@ -1,7 +1,7 @@
 #include "mesh/spline/spline_kernels.h"
 
-#include "base/simd/gather.h"
 #include "base/simd/runs.h"
+#include "mesh/spline/surveyor.h"
 
 enum { RADIUS = HW_STENCIL_RADIUS, ROW = 8, QUAD = 4 };
 
@@ -81,7 +81,6 @@ HW_INLINE tile_buffer place_run(hw_spline_run run, int dimensions) {
 }
 
 /* Where some particles lie in a tile buffer. */
-enum { BATCH = 256 };
 typedef struct located_batch {
     _Alignas(64) float across[3][BATCH];
     uint32_t first_node[BATCH];
@@ -285,93 +284,6 @@ HW_INLINE vhalf interpolate_quads(const tile_buffer *p, const float *nodes, cons
     return total;
 }
 
-/* The most that a particle counts for in the shot noise, since the error's definition has a floor too. */
-static const float MOST_SHOT_NOISE2 = 1e4F;
-
-/* The square of the force that the mass in a cell fluctuates by. */
-static float shot_noise2_of(const tile_buffer *p, hw_spline_run run, float per_spacing) {
-    vfloat squares = {0};
-    for (size_t i = 0; i < run.count; i += HW_LANES) {
-        vfloat mass = v_keep(v_within(i, run.count), v_load(run.sorted->mass + run.first + i));
-        squares += mass * mass;
-    }
-    float cells = 1, per_area = per_spacing * per_spacing;
-    for (int axis = 0; axis < HW_MIN(run.mesh->dimensions, 3); axis++)
-        cells *= (float)(p->size[axis] - (int)run.order + 1);
-    return v_sum(squares) / cells * per_area * per_area;
-}
-
-/* A clump is the particles in one Morton cell of under half a spacing, which the mesh cannot resolve. */
-typedef struct clump {
-    uint32_t cell_bits[3];
-    float mass; /* of the last particle's, so far */
-} clump;
-
-HW_INLINE bool in_one_clump(const clump *self, const hw_sorted *sorted, size_t one, size_t other) {
-    uint32_t differing = 0;
-    for (int axis = 0; axis < 3; axis++)
-        differing |= (sorted->axes[axis][one] ^ sorted->axes[axis][other]) & self->cell_bits[axis];
-    return differing == 0;
-}
-
-/* A large clump may have begun in an earlier run. Its particles there are taken to be like this run's first.
- */
-static clump clump_before(hw_spline_run run) {
-    clump found = {{0}, 0};
-    for (int axis = 0; axis < 3; axis++)
-        found.cell_bits[axis] = ~(UINT32_MAX >> hw_bit_length(2 * (uint64_t)run.mesh->size[axis] - 1));
-    size_t earlier = 0;
-    for (size_t more = (size_t)1 << 31; more > 0; more /= 2)
-        if (earlier + more <= run.first &&
-            in_one_clump(&found, run.sorted, run.first - earlier - more, run.first))
-            earlier += more;
-    found.mass = (float)earlier * run.sorted->mass[run.first];
-    return found;
-}
-
-/* Sets what each particle adds to the square of its clump's mass. */
-HW_INLINE void square_clumps(clump *self, const hw_sorted *sorted, size_t first, size_t count,
-                             float *squares) {
-    for (size_t i = 0; i < count; i++)
-        squares[i] = in_one_clump(self, sorted, first + i, first + i - (first + i > 0));
-    float so_far = self->mass;
-    for (size_t i = 0; i < count; i++) {
-        float mass = sorted->mass[first + i];
-        so_far = so_far * squares[i] + mass;
-        squares[i] = mass * (2 * so_far - mass);
-    }
-    self->mass = so_far;
-}
-
-typedef struct surveyor {
-    hw_gradient_survey sums;
-    clump clump;
-    float per_spacing, shot_noise2;
-} surveyor;
-
-HW_INLINE void survey_batch(surveyor *self, const hw_sorted *sorted, size_t first, size_t count,
-                            const vhalf *found) {
-    HW_ALIGNED float squares[BATCH];
-    square_clumps(&self->clump, sorted, first, count, squares);
-    vfloat clumping = {0}, shot_noise = {0}, mass = {0};
-    for (size_t i = 0; i < count; i += HW_LANES) {
-        const vquad at = v_load_records(found + i, sizeof *found);
-        const vint within = v_within(i, count);
-        vfloat density = v_abs(at.field[3]) * self->per_spacing;
-        /* Within a halo the true force is about this density at least, though the mesh's part of it may
-         * vanish. */
-        vfloat force2 = density * density + (self->shot_noise2 / MOST_SHOT_NOISE2 + 1e-30F);
-        for (int axis = 0; axis < 3; axis++) force2 += at.field[axis] * at.field[axis];
-        vfloat inverse = 1 / force2;
-        clumping += v_keep(within, v_load(squares + i) * (density * inverse));
-        shot_noise += v_keep(within, inverse);
-        mass += v_keep(within, v_load(sorted->mass + first + i));
-    }
-    self->sums.clumping += v_sum(clumping) * self->per_spacing * self->per_spacing;
-    self->sums.shot_noise += v_sum(shot_noise) * self->shot_noise2;
-    self->sums.mass += v_sum(mass);
-}
-
 HW_INLINE hw_gradient_survey read_gradient_in(hw_spline_run run, const hw_differences *differences,
                                               spline_form form) {
     const tile_buffer p = place_run(run, form.dimensions);
@@ -386,7 +298,7 @@ HW_INLINE hw_gradient_survey read_gradient_in(hw_spline_run run, const hw_differ
     surveyor survey = {{.steepest = differentiate(&p, &wide, differences, form.dimensions)},
                        clump_before(run),
                        differences->per_spacing,
-                       shot_noise2_of(&p, run, differences->per_spacing)};
+                       shot_noise2_of(run, p.size, differences->per_spacing)};
     vhalf found[BATCH] = {0};
     for (size_t first = run.first; first < run.first + run.count; first += BATCH) {
         located_batch batch;
@@ -403,7 +315,7 @@ HW_INLINE hw_gradient_survey read_gradient_in(hw_spline_run run, const hw_differ
         for (size_t i = 0; run.results && i < count; i++)
             for (int axis = 0; axis < form.dimensions; axis++)
                 *hw_sorted_acceleration(run.sorted, run.results, first + i, axis) = found[i][axis];
-        survey_batch(&survey, run.sorted, first, count, found);
+        survey_batch(&survey, run.sorted, first, count, (const float *)found);
     }
     return survey.sums;
 }

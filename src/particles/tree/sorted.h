@@ -26,16 +26,18 @@ static inline hw_point hw_frame_locate(const hw_lattice_frame *frame, const hw_p
     hw_point point = *fine = (hw_point){{0}};
     for (int axis = 0; axis < 3 && arrays->precise[axis]; axis++) {
         double steps = arrays->precise[axis][slot] * frame->per_step[axis];
-        int64_t whole = (int64_t)steps;
-        whole -= steps < (double)whole;
-        point.at[axis] = (uint32_t)whole + frame->shift[axis];
-        double beyond = steps - (double)whole;
+        int64_t part;
         if (frame->on_lattice) {
-            beyond += 0.5 + (int32_t)(point.at[axis] - arrays->position[axis][slot]);
+            int64_t all = (int64_t)(steps * (1 << HW_FINE_BITS)) + (1 << (HW_FINE_BITS - 1));
             point.at[axis] = arrays->position[axis][slot];
+            part = (int32_t)((uint32_t)all - (point.at[axis] << HW_FINE_BITS));
+        } else {
+            int64_t whole = (int64_t)steps;
+            whole -= steps < (double)whole;
+            point.at[axis] = (uint32_t)whole + frame->shift[axis];
+            part = (int64_t)((steps - (double)whole) * (1 << HW_FINE_BITS));
         }
-        uint32_t part = (uint32_t)(HW_MAX(beyond, 0) * (1 << HW_FINE_BITS));
-        fine->at[axis] = HW_MIN(part, (1U << HW_FINE_BITS) - 1) << (32 - HW_FINE_BITS);
+        fine->at[axis] = (uint32_t)HW_MIN(HW_MAX(part, 0), (1 << HW_FINE_BITS) - 1) << (32 - HW_FINE_BITS);
     }
     return point;
 }

@@ -6,6 +6,7 @@
 #include "solver/fmm/offsets.h"
 #include "solver/fmm/tree_walk_kernels.h"
 
+enum { MOST_WAITING = 512 }; /* so that they stay in the nearest cache */
 enum { SUBGROUP = 12, TIGHT_SUBGROUP = 32, CULL_SHRINKAGE = 3, LAST_LIST = HW_LIST_LEVELS - 1 };
 static const float TIGHT_SIZE2 = 0.02F; /* so small that dividing it would shorten no list by much */
 
@@ -76,33 +77,50 @@ static void plan_parts(group *self, size_t first, size_t count, int list, size_t
     plan_parts(self, middle, first + count - middle, list, culled_for);
 }
 
-/* Appends those of the first `count` lanes that are within the cut-off of the box. Returns the list's new
- * length. */
-HW_INLINE size_t append_near(hw_source_list *to, size_t length, const vfloat position[3], const void *mass,
-                             const void *softening, size_t count, const float_box *box, int dimensions) {
-    vfloat gap2 = {0};
-    for (int axis = 0; axis < dimensions; axis++) {
-        vfloat gap = v_max(v_abs(position[axis] - box->centre[axis]) - box->half[axis], v_all(0));
-        gap2 = v_fma(gap, gap, gap2);
-    }
-    vchoice choice = v_choose_below(gap2, v_all(1), count);
-    for (int axis = 0; axis < dimensions; axis++)
-        v_store_chosen(to->fields[axis] + length, (vuint)position[axis], choice);
-    v_store_chosen(to->fields[HW_LIST_MASS] + length, v_load_bits(mass), choice);
-    if (softening) v_store_chosen(to->fields[HW_LIST_SOFTENING] + length, v_load_bits(softening), choice);
-    return length + v_chosen_count(choice);
-}
-
-HW_INLINE void cull(const hw_source_list *from, float_box box, hw_source_list *to, bool mixed,
-                    int dimensions) {
-    size_t length = 0;
+/* Appends those sources that are within the cut-off of the box. */
+HW_INLINE void cull_in(const hw_source_list *from, float_box box, hw_source_list *to, bool softenings,
+                       int dimensions) {
+    size_t length = to->count;
     for (size_t i = 0, count = from->count; i < count; i += HW_LANES) {
-        vfloat position[3];
-        for (int axis = 0; axis < dimensions; axis++) position[axis] = v_load(from->fields[axis] + i);
-        length = append_near(to, length, position, from->fields[HW_LIST_MASS] + i,
-                             mixed ? from->fields[HW_LIST_SOFTENING] + i : NULL, count - i, &box, dimensions);
+        vfloat position[3], gap2 = {0};
+        for (int axis = 0; axis < dimensions; axis++) {
+            position[axis] = v_load(from->fields[axis] + i);
+            vfloat gap = v_max(v_abs(position[axis] - box.centre[axis]) - box.half[axis], v_all(0));
+            gap2 = v_fma(gap, gap, gap2);
+        }
+        vchoice choice = v_choose_below(gap2, v_all(1), HW_LANES);
+        for (int axis = 0; axis < dimensions; axis++)
+            v_store_chosen(to->fields[axis] + length, (vuint)position[axis], choice);
+        for (int field = HW_LIST_MASS; field <= (softenings ? HW_LIST_SOFTENING : HW_LIST_MASS); field++)
+            v_store_chosen(to->fields[field] + length, v_load_bits(from->fields[field] + i), choice);
+        length += v_chosen_count(choice);
     }
     to->count = length;
+}
+
+static void cull(hw_source_list *from, const float_box *box, hw_source_list *to, bool softenings,
+                 int dimensions) {
+    if (dimensions == 2)
+        cull_in(from, *box, to, softenings, 2);
+    else if (softenings)
+        cull_in(from, *box, to, true, 3);
+    else
+        cull_in(from, *box, to, false, 3);
+}
+
+/* Fills the last vector up with sources that no cull keeps. */
+HW_INLINE void end_list(hw_source_list *list) {
+    v_store(list->fields[0] + list->count, v_all(INFINITY));
+}
+
+/* Sources that may be out of the whole group's reach wait in the last list, since one long cull is much
+ * quicker than many short ones. */
+static void cull_waiting(group *self) {
+    hw_source_list *lists = self->space->lists;
+    if (lists[LAST_LIST].count == 0) return;
+    end_list(&lists[LAST_LIST]);
+    cull(&lists[LAST_LIST], &self->box, lists, self->lists_softenings, self->space->targets.dimensions);
+    lists[LAST_LIST].count = 0;
 }
 
 /* Sums the first list for every target, and empties it. */
@@ -110,59 +128,58 @@ static void use_list(group *self) {
     hw_source_list *lists = self->space->lists;
     hw_pair_targets *targets = &self->space->targets;
     const hw_pair_kernels *pairs = hw_pair_kernels_for(self->walk->isa);
+    cull_waiting(self);
+    end_list(lists);
     if (self->part_count == 0) {
         pairs->add(lists, targets, 0, self->count);
         self->work += lists->count * self->count;
     }
     for (const group_part *part = self->parts; part < self->parts + self->part_count; part++) {
-        if (targets->dimensions == 2)
-            cull(&lists[part->from], part->box, &lists[part->to], targets->mixed, 2);
-        else
-            cull(&lists[part->from], part->box, &lists[part->to], targets->mixed, 3);
+        lists[part->to].count = 0;
+        cull(&lists[part->from], &part->box, &lists[part->to], targets->mixed, targets->dimensions);
+        if (part->to != LAST_LIST) end_list(&lists[part->to]);
         if (part->to == LAST_LIST) pairs->add(&lists[LAST_LIST], targets, part->first, part->count);
         self->work +=
             lists[part->from].count + (part->to == LAST_LIST ? lists[LAST_LIST].count * part->count : 0);
     }
-    lists->count = 0;
+    lists->count = lists[LAST_LIST].count = 0;
 }
 
-HW_INLINE void list_particles_in(group *self, size_t first, size_t count, int dimensions, bool fine,
-                                 bool has_cutoff) {
+HW_INLINE void make_room(group *self, size_t count) {
+    hw_source_list *lists = self->space->lists;
+    if (lists->count + lists[LAST_LIST].count + count <= HW_LIST_LENGTH &&
+        lists[LAST_LIST].count < MOST_WAITING)
+        return;
+    cull_waiting(self);
+    if (lists->count + count > HW_LIST_LENGTH) use_list(self);
+}
+
+HW_INLINE void list_particles_in(const group *self, hw_source_list *list, size_t first, size_t count,
+                                 int dimensions, bool fine) {
     const hw_tree *tree = &self->walk->sources->tree;
     const position_arrays arrays = positions_of(tree);
     const origin from = self->from;
-    const float_box box = self->box;
     const float *mass = tree->sorted.mass + first,
                 *softening = self->lists_softenings ? tree->sorted.softening + first : NULL;
-    hw_source_list *list = self->space->lists;
-    size_t length = list->count;
+    const size_t length = list->count;
     for (size_t i = 0; i < count; i += HW_LANES) {
-        vfloat position[3];
         for (int axis = 0; axis < dimensions; axis++)
-            position[axis] = v_offset(&arrays, first + i, &from, axis, fine);
-        if (has_cutoff) {
-            length = append_near(list, length, position, mass + i, softening ? softening + i : NULL,
-                                 count - i, &box, dimensions);
-            continue;
-        }
-        for (int axis = 0; axis < dimensions; axis++)
-            v_store(list->fields[axis] + length + i, position[axis]);
+            v_store(list->fields[axis] + length + i, v_offset(&arrays, first + i, &from, axis, fine));
         v_store(list->fields[HW_LIST_MASS] + length + i, v_load(mass + i));
         if (softening) v_store(list->fields[HW_LIST_SOFTENING] + length + i, v_load(softening + i));
     }
-    list->count = has_cutoff ? length : length + count;
+    list->count = length + count;
 }
 
-HW_INLINE void list_particles(group *self, size_t first, size_t count) {
-    if (self->space->lists->count + count > HW_LIST_LENGTH) use_list(self);
-    if (!self->walk->mesh)
-        list_particles_in(self, first, count, 3, true, false);
-    else if (self->space->targets.dimensions == 2)
-        list_particles_in(self, first, count, 2, self->fine, true);
+HW_INLINE void list_particles(group *self, size_t first, size_t count, bool in_reach) {
+    make_room(self, count);
+    hw_source_list *list = self->space->lists + (in_reach ? 0 : LAST_LIST);
+    if (self->space->targets.dimensions == 2)
+        list_particles_in(self, list, first, count, 2, self->fine);
     else if (self->fine)
-        list_particles_in(self, first, count, 3, true, true);
+        list_particles_in(self, list, first, count, 3, true);
     else
-        list_particles_in(self, first, count, 3, false, true);
+        list_particles_in(self, list, first, count, 3, false);
 }
 
 /* Pseudo-particles (Kawai and Makino 2001, ApJ 550, L143) have a cell's mass, centre and second moments, so
@@ -178,7 +195,7 @@ static void list_pseudo_particles(group *self, uint32_t number) {
     const hw_cell *cell = (const hw_cell *)self->walk->sources->cells.data + number;
     const hw_multipole *multipole = hw_multipole_of(self->walk->sources, number);
     hw_source_list *list = self->space->lists;
-    if (list->count + 8 > HW_LIST_LENGTH) use_list(self);
+    make_room(self, 8);
     const float *factor = multipole->factor;
     for (int row = 0; row < 4; row++) {
         eight values = none + multipole->mean_softening;

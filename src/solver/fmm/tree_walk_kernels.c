@@ -117,8 +117,14 @@ HW_INLINE vint list_sources(walker *self, const target_cell *target, const sourc
     v_spill(counts, seen->count);
     for (vchoice lanes = choice_of(judged.passes); lanes; lanes &= lanes - 1)
         list_pseudo_particles(&self->group, numbers[__builtin_ctz(lanes)]);
-    for (vchoice lanes = choice_of(whole); lanes; lanes &= lanes - 1)
-        list_particles(&self->group, firsts[__builtin_ctz(lanes)], counts[__builtin_ctz(lanes)]);
+    /* A leaf that is mostly within the cut-off is not worth culling for the whole group. */
+    vchoice in_reach =
+        self->walk->mesh ? v_choose_below(v_sqrt(seen->box_distance2) + seen->radius / 2, v_all(1), HW_LANES)
+                         : ~0U;
+    for (vchoice lanes = choice_of(whole); lanes; lanes &= lanes - 1) {
+        int lane = __builtin_ctz(lanes);
+        list_particles(&self->group, firsts[lane], counts[lane], in_reach >> lane & 1);
+    }
     return judged.passes | whole;
 }
 
@@ -437,7 +443,7 @@ static hw_walk_sums walk_branch(const hw_tree_walk *walk, uint32_t node, size_t 
     /* An omega2 that comes from the acceleration needs nothing more of the pairs. */
     space->targets.tides = walk->detail != HW_FORCES_ONLY && !walk->omega2_from_acceleration;
     space->targets.potentials = walk->detail == HW_WITH_ENERGY;
-    space->lists->count = space->far.count = self.group.work = 0;
+    space->lists->count = space->lists[LAST_LIST].count = space->far.count = self.group.work = 0;
     self.roots = (cell_list){space->candidates, roots};
     descend(&self, node, self.roots, &(far_field){0});
     self.sums.work = self.group.work;

@@ -50,7 +50,7 @@ static const double SMOOTH_SENSITIVITY2 = 1.3, PER_CLUMPING = 14;
 static const double PER_SHOT_NOISE[] = {[2] = 120, [3] = 1100}, LATTICE_SHOT_NOISE = 0.01;
 
 /* The error of quintic splines falls so steeply with the cut-off that a margin costs little. */
-static const double QUINTIC_MARGIN = 1.25;
+static const double QUINTIC_MARGIN = 1.5;
 
 /* That of a cosmic web, with a margin; and what small sets are taken to have at least, since the errors of a
  * few particles do not average out. */
