@@ -5,7 +5,9 @@
 
 #include "base/sort.h"
 
-enum { SMALLEST_BRANCH = 512, LARGEST_FOREST_BRANCH = 1024, BRANCHES = 512 /* about */ };
+/* About how many branches there are. A forest has more, since each starts from its neighbours and not from
+ * one root. */
+enum { BRANCHES = 512, FOREST_BRANCHES = 4096, SMALLEST_BRANCH = 512, LARGEST_FOREST_BRANCH = 4096 };
 
 enum { FEWEST_BRANCHES_TO_SHARE = 32 };
 
@@ -229,7 +231,7 @@ hw_status hw_tree_build(hw_tree *tree, hw_tree_def def, hw_compute compute, hw_e
     tree->node_count = tree->branch_count = 0;
     for (int axis = 0; axis < 3; axis++) tree->step[axis] = (float)(tree->sorted.step[axis] / def.unit);
     size_t share =
-        def.forest ? (size_t)HW_MIN(def.total / BRANCHES, LARGEST_FOREST_BRANCH) : count / BRANCHES;
+        def.forest ? (size_t)HW_MIN(def.total / FOREST_BRANCHES, LARGEST_FOREST_BRANCH) : count / BRANCHES;
     builder job = {
         tree,           .softening_width = def.softening_width,        .wide = def.wide,
         .roots = roots, .branch_size = HW_MAX(share, SMALLEST_BRANCH), .node_count = (unsigned)roots};

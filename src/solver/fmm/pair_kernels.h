@@ -33,8 +33,9 @@ typedef struct hw_pair_targets {
     _Alignas(64) float position[3][HW_GROUP_SIZE + HW_MOST_LANES];
     const float *mass, *softening;
     int dimensions;
-    bool tides, potentials; /* whether the sums need the first two after the acceleration, and the last two */
-    bool mixed;             /* whether any source could be softer than a target */
+    bool tides;                 /* whether `strongest` and `tide` are wanted */
+    bool potentials;            /* likewise `phi` and `coincident` */
+    bool mixed;                 /* whether any source could be softer than a target */
     const hw_pair_split *split; /* NULL without a cut-off */
     hw_pair_sums sums;
 } hw_pair_targets;

@@ -46,7 +46,7 @@ static const double LONGEST_CUBIC = 3.25;
 static const double SMOOTH_SENSITIVITY2 = 1.3, PER_CLUMPING = 14;
 
 /* A lattice's own modes alias, so it needs several times what random points do. By dimensions. Shot noise
- * under the second of these is that of a clustered set. */
+ * under LATTICE_SHOT_NOISE is that of a clustered set. */
 static const double PER_SHOT_NOISE[] = {[2] = 120, [3] = 1100}, LATTICE_SHOT_NOISE = 0.01;
 
 /* The error of quintic splines falls so steeply with the cut-off that a margin costs little. */
