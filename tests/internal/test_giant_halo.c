@@ -33,7 +33,8 @@ static size_t count_nearer(hw_points points, size_t member, float distance2) {
     return count;
 }
 
-/* Every other member is in a clump, so no run is tight and the first try has thousands of neighbours. */
+/* Every other member is in a clump, so no run is tight and the first try has thousands of neighbours. The
+ * spare points follow the members with no gap, as they do for a group's core. */
 TEST(the_densest_of_many_members_is_found_in_any_order) {
     uint32_t *memory = calloc((size_t)9 * ROOM, sizeof *memory);
     rng random = {1};
@@ -41,7 +42,7 @@ TEST(the_densest_of_many_members_is_found_in_any_order) {
     hw_group_points group = {.members.count = MEMBERS, .step = {1, 1, 1}, compute};
     for (size_t axis = 0; axis < 3; axis++) {
         group.members.axes[axis] = memory + 3 * axis * ROOM;
-        group.spare.axes[axis] = group.members.axes[axis] + ROOM;
+        group.spare.axes[axis] = group.members.axes[axis] + MEMBERS;
         for (size_t i = 0; i < MEMBERS; i++)
             group.members.axes[axis][i] = (uint32_t)(1e6 + rng_normal(&random) * (i % 2 ? 200 : 1e5));
     }

@@ -113,10 +113,11 @@ static void bound_block(void *context, size_t number, int worker) {
     job->boxes[number] = bounds_of(&job->start, number * job->block, block_at(job, number).count);
 }
 
-/* Each task has the spare points of its own members. */
+/* Each task has the spare points of its own members. It leaves a vector's worth free at each end, since other
+ * tasks read whole vectors from the last members, which may lie just before, and its own stores run over. */
 static hw_points spare_of(const block_search *job, size_t task) {
     size_t share = job->block * BLOCKS_PER_TASK * HW_SPARE_PER_MEMBER;
-    return hw_points_from(job->spare, task * share, share - HW_MOST_LANES);
+    return hw_points_from(job->spare, task * share + HW_MOST_LANES, share - (size_t)2 * HW_MOST_LANES);
 }
 
 /* Returns false if it has stopped, since more would leave too few spare points for their search. */
