@@ -14,13 +14,14 @@ add_library(halowell_js STATIC layout_check.c js/numbers.c src/io/results/catalo
 target_include_directories(halowell_js PRIVATE js)
 target_link_libraries(halowell_js PUBLIC halowell_core PRIVATE halowell_options)
 
+# Newer versions of Emscripten give a stack 64 KB by default, which a parallel sort or a search for subhalos can outgrow.
 foreach(module core core-threads)
   add_executable(${module} js/bridge.c)
   target_link_libraries(${module} PRIVATE halowell_js halowell_options)
   set_target_properties(${module} PROPERTIES RUNTIME_OUTPUT_DIRECTORY modules
     LINK_DEPENDS ${PROJECT_BINARY_DIR}/exports.json)
   target_link_options(${module} PRIVATE --no-entry -sEXPORTED_FUNCTIONS=@${PROJECT_BINARY_DIR}/exports.json -sMODULARIZE -sEXPORT_ES6
-    -sWASM_BIGINT -sFILESYSTEM=0 -sIMPORTED_MEMORY -sALLOW_MEMORY_GROWTH -sDYNAMIC_EXECUTION=0)
+    -sWASM_BIGINT -sFILESYSTEM=0 -sIMPORTED_MEMORY -sALLOW_MEMORY_GROWTH -sDYNAMIC_EXECUTION=0 -sTOTAL_STACK=5MB)
 endforeach()
 
 # Given its bytes, the plain module needs nothing of its host, so it runs under Node too.
@@ -28,4 +29,4 @@ target_link_options(core PRIVATE -sENVIRONMENT=web)
 
 # A step never returns to the event loop, so its threads must exist before it starts.
 target_link_options(core-threads PRIVATE -sENVIRONMENT=web,worker -pthread -Wno-pthreads-mem-growth
-  -sMAXIMUM_MEMORY=2GB -sPTHREAD_POOL_SIZE=Module.helpers)
+  -sMAXIMUM_MEMORY=2GB -sDEFAULT_PTHREAD_STACK_SIZE=2MB -sPTHREAD_POOL_SIZE=Module.helpers)
