@@ -86,3 +86,16 @@ void hw_parallel_fill(hw_workers *workers, void *memory, int byte, size_t bytes)
 void hw_parallel_copy(hw_workers *workers, void *to, const void *from, size_t bytes) {
     write_all(workers, (writing){to, from, 0, bytes});
 }
+
+typedef struct scaling {
+    float *values, factor;
+} scaling;
+
+static void scale_range(void *context, size_t first, size_t end) {
+    const scaling job = *(const scaling *)context;
+    for (size_t i = first; i < end; i++) job.values[i] *= job.factor;
+}
+
+void hw_parallel_scale(hw_workers *workers, float *values, float factor, size_t count) {
+    hw_parallel_ranges(workers, count, scale_range, &(scaling){values, factor});
+}

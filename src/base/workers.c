@@ -184,6 +184,7 @@ static void run_on_host(hw_workers *pool, int team) {
 }
 
 void hw_parallel_for_some(hw_workers *workers, int limit, size_t count, hw_task *task, void *context) {
+    HW_ASSERT(atomic_load(&workers->unfinished) == 0);
     size_t team = HW_MIN((size_t)limit, count);
     if (team <= 1) {
         for (size_t i = 0; i < count; i++) task(context, i, 0);

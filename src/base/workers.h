@@ -5,6 +5,7 @@
 
 #include <stdatomic.h>
 #include <stddef.h>
+#include <stdint.h>
 
 #include "base/error.h"
 
@@ -21,7 +22,8 @@ hw_status hw_workers_create(int count, hw_workers **workers, hw_error *error);
 void hw_workers_destroy(hw_workers *workers);
 int hw_workers_count(const hw_workers *workers);
 
-/* Runs tasks 0 .. count - 1 in any order on the first `limit` workers, and returns when all are done. */
+/* Runs tasks 0 .. count - 1 in any order on the first `limit` workers, and returns when all are done. A
+ * task must not start a loop on the same workers. */
 void hw_parallel_for_some(hw_workers *workers, int limit, size_t count, hw_task *task, void *context);
 
 static inline void hw_parallel_for(hw_workers *workers, size_t count, hw_task *task, void *context) {
@@ -53,9 +55,17 @@ hw_totals hw_parallel_reduce(hw_workers *workers, size_t count, hw_totals_task *
 void hw_parallel_fill(hw_workers *workers, void *memory, int byte, size_t bytes);
 void hw_parallel_copy(hw_workers *workers, void *to, const void *from, size_t bytes);
 
-/* An atomic maximum. The result is the same in any order of tasks. */
+void hw_parallel_scale(hw_workers *workers, float *values, float factor, size_t count);
+
+/* Atomic maxima. The result is the same in any order of tasks. */
 static inline void hw_raise_to(_Atomic float *greatest, float value) {
     float seen = atomic_load(greatest);
+    while (value > seen && !atomic_compare_exchange_weak(greatest, &seen, value)) {
+    }
+}
+
+static inline void hw_raise_integer_to(_Atomic uint64_t *greatest, uint64_t value) {
+    uint64_t seen = atomic_load(greatest);
     while (value > seen && !atomic_compare_exchange_weak(greatest, &seen, value)) {
     }
 }

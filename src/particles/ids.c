@@ -127,3 +127,27 @@ hw_status hw_ids_locate(hw_store *store, uint64_t id, hw_place *place, hw_error 
     *place = hw_ids_look_up(store, id);
     return *place != HW_NOWHERE ? HW_OK : HW_FAIL(error, HW_NOT_FOUND, "no particle has id %" PRIu64, id);
 }
+
+/* The lowest id is inverted, so that both extremes are maxima. */
+typedef struct id_extremes {
+    _Atomic uint64_t inverted_lowest, highest;
+} id_extremes;
+
+static void widen_range(void *context, hw_chunk chunk, int worker) {
+    (void)worker;
+    id_extremes *all = context;
+    uint64_t lowest = UINT64_MAX, highest = 0;
+    for (size_t slot = chunk.first; slot < chunk.first + chunk.count; slot++) {
+        uint64_t id = hw_table_id(chunk.table, slot);
+        lowest = HW_MIN(lowest, id);
+        highest = HW_MAX(highest, id);
+    }
+    hw_raise_integer_to(&all->inverted_lowest, ~lowest);
+    hw_raise_integer_to(&all->highest, highest);
+}
+
+hw_id_range hw_ids_range(hw_store *store, hw_kinds kinds) {
+    id_extremes all = {0};
+    hw_store_for_chunks(store, kinds, 0, widen_range, &all);
+    return (hw_id_range){~all.inverted_lowest, all.highest};
+}

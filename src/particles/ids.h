@@ -23,4 +23,11 @@ void hw_ids_erase(hw_store *store, uint64_t id);
 /* As hw_ids_look_up; an id that no particle has is an error. */
 hw_status hw_ids_locate(hw_store *store, uint64_t id, hw_place *place, hw_error *error);
 
+typedef struct hw_id_range {
+    uint64_t lowest, highest;
+} hw_id_range;
+
+/* Of this rank's particles of those kinds. If there are none, it is from UINT64_MAX down to 0. */
+hw_id_range hw_ids_range(hw_store *store, hw_kinds kinds);
+
 #endif

@@ -2,6 +2,7 @@
 
 #include "base/maths.h"
 #include "particles/extent.h"
+#include "particles/ids.h"
 
 /* A load may lack its baryons, which are a sixth of the matter. A subsample lacks more. */
 static const double LEAST_MATTER_FRACTION = 0.7;
@@ -31,25 +32,10 @@ typedef struct numbering {
     uint64_t stride; /* 0 unless the ids could be evenly spaced, as they are where gas takes every other */
 } numbering;
 
-/* The lowest id is inverted, so that both extremes are maxima. */
-static void find_extremes(void *context, hw_chunk chunk, int worker) {
-    (void)worker;
-    _Atomic uint64_t *shared = context;
-    uint64_t own[2] = {0};
-    for (size_t slot = chunk.first; slot < chunk.first + chunk.count; slot++) {
-        own[0] = HW_MAX(own[0], ~hw_table_id(chunk.table, slot));
-        own[1] = HW_MAX(own[1], hw_table_id(chunk.table, slot));
-    }
-    for (int i = 0; i < 2; i++)
-        for (uint64_t seen = shared[i];
-             own[i] > seen && !atomic_compare_exchange_weak(&shared[i], &seen, own[i]);) {
-        }
-}
-
 static numbering numbering_of(hw_store *store, hw_kind kind) {
-    _Atomic uint64_t found[2] = {0};
-    hw_store_for_chunks(store, HW_KIND_BIT(kind), 0, find_extremes, (void *)found);
-    uint64_t extremes[2] = {found[0], found[1]};
+    hw_id_range own = hw_ids_range(store, HW_KIND_BIT(kind));
+    uint64_t extremes[2] = {~own.lowest,
+                            own.highest}; /* the lowest id is inverted, so that both are maxima */
     hw_ranks_reduce(store->ranks, extremes, 2, HW_MAXIMUM);
     uint64_t count = hw_store_total(store, HW_KIND_BIT(kind)), lowest = ~extremes[0],
              span = extremes[1] - lowest, gaps = HW_MAX(count, 2) - 1;

@@ -3,32 +3,15 @@
 #include <inttypes.h>
 
 #include "base/maths.h"
+#include "particles/ids.h"
 
 enum { ENTRIES_PER_PARTICLE = 2, MOST_REPEATS_ONE_IN = 10 };
 
 typedef struct building {
     hw_id_index *index;
     hw_kinds linked;
-    _Atomic uint64_t lowest, highest;
     atomic_size_t repeats, linked_repeats;
 } building;
-
-static void widen_range(void *context, hw_chunk chunk, int worker) {
-    (void)worker;
-    building *job = context;
-    uint64_t lowest = UINT64_MAX, highest = 0;
-    for (size_t slot = chunk.first; slot < chunk.first + chunk.count; slot++) {
-        uint64_t id = hw_table_id(chunk.table, slot);
-        lowest = HW_MIN(lowest, id);
-        highest = HW_MAX(highest, id);
-    }
-    for (uint64_t seen = job->lowest;
-         lowest < seen && !atomic_compare_exchange_weak(&job->lowest, &seen, lowest);) {
-    }
-    for (uint64_t seen = job->highest;
-         highest > seen && !atomic_compare_exchange_weak(&job->highest, &seen, highest);) {
-    }
-}
 
 static size_t first_entry(const hw_id_index *index, uint64_t id) {
     return (size_t)(index->dense ? id - index->lowest : (hw_scramble(id) >> 32) * index->size >> 32);
@@ -72,13 +55,13 @@ static void insert_chunk(void *context, hw_chunk chunk, int worker) {
 }
 
 hw_status hw_id_index_build(hw_id_index *index, hw_store *store, hw_kinds linked, hw_error *error) {
-    building job = {index, linked, .lowest = UINT64_MAX};
-    hw_store_for_chunks(store, HW_ALL_KINDS, 0, widen_range, &job);
+    building job = {index, .linked = linked};
+    hw_id_range ids = hw_ids_range(store, HW_ALL_KINDS);
     size_t room = ENTRIES_PER_PARTICLE * hw_store_count(store, HW_ALL_KINDS) + 1;
-    bool dense = job.highest - job.lowest < room;
+    bool dense = ids.highest - ids.lowest < room;
     *index =
-        (hw_id_index){store, index->places, .size = dense ? (size_t)(job.highest - job.lowest + 1) : room,
-                      .dense = dense, .lowest = job.lowest};
+        (hw_id_index){store, index->places, .size = dense ? (size_t)(ids.highest - ids.lowest + 1) : room,
+                      .dense = dense, .lowest = ids.lowest};
     HW_TRY(hw_buffer_reserve(&index->places, index->size, sizeof(hw_place), error));
     hw_parallel_fill(store->workers, index->places.data, 0xFF, index->size * sizeof(hw_place));
     hw_store_for_chunks(store, HW_ALL_KINDS, 0, insert_chunk, &job);

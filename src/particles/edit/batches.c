@@ -184,12 +184,11 @@ static void fill_chunk(void *context, size_t number, int worker) {
     for (size_t i = 0; hw_table_stores(&table, HW_ID_SHIFT) && i < count; i++)
         *HW_AT(uint64_t, &table, HW_ID_SHIFT, slot + i) =
             (ids ? ids[first + i] : first_id + i) - (first_row + i);
-    uint64_t highest = ids ? ids[first + count - 1] : first_id + count - 1, seen = self->highest_id;
+    uint64_t highest = ids ? ids[first + count - 1] : first_id + count - 1;
     /* Of consecutive ids the last is the highest, unless they wrap round past zero. */
     bool unordered = ids && (hw_table_stores(&table, HW_ID_SHIFT) || highest < ids[first]);
     for (size_t i = 0; unordered && i < count; i++) highest = HW_MAX(highest, ids[first + i]);
-    while (highest > seen && !atomic_compare_exchange_weak(&self->highest_id, &seen, highest)) {
-    }
+    hw_raise_integer_to(&self->highest_id, highest);
 }
 
 /* Whether any value differs from the next. */

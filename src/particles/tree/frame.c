@@ -13,58 +13,50 @@ typedef struct range {
     double low, high;
 } range;
 
-typedef struct widening {
+typedef struct bounding {
     const hw_particle_set *set;
     hw_kind kind; /* unless the set has a subset */
     int dimensions;
-    _Atomic double negative_low[3], high[3];
-} widening;
+} bounding;
 
-static void raise_to(_Atomic double *greatest, double value) {
-    double seen = atomic_load(greatest);
-    while (value > seen && !atomic_compare_exchange_weak(greatest, &seen, value)) {
-    }
-}
-
-static void widen_by_range(void *context, size_t first, size_t end) {
-    widening *job = context;
+/* Their highest coordinates, and then their lowest negated. */
+static hw_totals bound_particles(void *context, size_t first, size_t end) {
+    const bounding *job = context;
     const hw_particle_set *set = job->set;
-    range found[3] = {{INFINITY, -INFINITY}, {INFINITY, -INFINITY}, {INFINITY, -INFINITY}};
+    double low[3] = {INFINITY, INFINITY, INFINITY}, high[3] = {-INFINITY, -INFINITY, -INFINITY};
     for (size_t i = first; i < end; i++) {
         hw_place place = set->subset ? set->subset[i] : hw_place_of(job->kind, i);
         for (int axis = 0; axis < 3 && axis < job->dimensions; axis++) {
             double at = hw_set_arrays(set, place)->precise[axis][hw_place_slot(place)];
-            found[axis] = (range){HW_MIN(found[axis].low, at), HW_MAX(found[axis].high, at)};
+            low[axis] = HW_MIN(low[axis], at);
+            high[axis] = HW_MAX(high[axis], at);
         }
     }
-    for (int axis = 0; axis < 3; axis++) {
-        raise_to(&job->negative_low[axis], -found[axis].low);
-        raise_to(&job->high[axis], found[axis].high);
-    }
+    return (hw_totals){.greatest = {high[0], high[1], high[2], -low[0], -low[1], -low[2]}};
 }
 
-static void widen(widening *job, const hw_particle_set *set, hw_workers *workers) {
-    job->set = set;
-    if (set->subset) hw_parallel_ranges(workers, set->subset_count, widen_by_range, job);
-    HW_FOR_KINDS(kind, set->subset ? 0 : HW_ALL_KINDS) {
-        job->kind = kind;
-        hw_parallel_ranges(workers, set->of[kind].count, widen_by_range, job);
-    }
+static void widen(range ranges[3], bounding job, size_t count, hw_workers *workers) {
+    hw_totals found = hw_parallel_reduce(workers, count, bound_particles, &job);
+    for (int axis = 0; axis < 3; axis++)
+        ranges[axis] = (range){HW_MIN(ranges[axis].low, -found.greatest[3 + axis]),
+                               HW_MAX(ranges[axis].high, found.greatest[axis])};
+}
+
+static void widen_by_set(range ranges[3], const hw_particle_set *set, int dimensions, hw_workers *workers) {
+    if (set->subset) widen(ranges, (bounding){set, .dimensions = dimensions}, set->subset_count, workers);
+    HW_FOR_KINDS(kind, set->subset ? 0 : HW_ALL_KINDS)
+    widen(ranges, (bounding){set, kind, dimensions}, set->of[kind].count, workers);
 }
 
 hw_lattice_frame hw_frame_round(const hw_space *space, const hw_particle_set *one,
                                 const hw_particle_set *other, hw_workers *workers) {
     hw_lattice_frame frame = {.on_lattice = !space->open};
     int dimensions = HW_MIN(space->dimensions, 3);
-    widening all = {.dimensions = dimensions,
-                    .negative_low = {-INFINITY, -INFINITY, -INFINITY},
-                    .high = {-INFINITY, -INFINITY, -INFINITY}};
-    if (space->open) widen(&all, one, workers);
-    if (space->open && other) widen(&all, other, workers);
-    range ranges[3];
+    range ranges[3] = {{INFINITY, -INFINITY}, {INFINITY, -INFINITY}, {INFINITY, -INFINITY}};
+    if (space->open) widen_by_set(ranges, one, dimensions, workers);
+    if (space->open && other) widen_by_set(ranges, other, dimensions, workers);
     double width = 0, furthest = 0;
     for (int axis = 0; axis < dimensions && space->open; axis++) {
-        ranges[axis] = (range){-all.negative_low[axis], all.high[axis]};
         if (ranges[axis].low > ranges[axis].high) ranges[axis] = (range){0, 0};
         width = fmax(width, ranges[axis].high - ranges[axis].low);
         furthest = fmax(furthest, fabs(ranges[axis].low));

@@ -212,17 +212,8 @@ hw_status hw_sorted_gather(hw_sorted *sorted, const hw_sorted_def *def, hw_compu
     return HW_OK;
 }
 
-typedef struct scaling {
-    float *values, factor;
-} scaling;
-
-static void scale_range(void *context, size_t first, size_t end) {
-    const scaling job = *(const scaling *)context;
-    for (size_t i = first; i < end; i++) job.values[i] *= job.factor;
-}
-
 void hw_sorted_scale_softenings(const hw_sorted *sorted, float factor, hw_workers *workers) {
-    hw_parallel_ranges(workers, sorted->count, scale_range, &(scaling){sorted->softening, factor});
+    hw_parallel_scale(workers, sorted->softening, factor, sorted->count);
 }
 
 void hw_sorted_free(hw_sorted *sorted) {

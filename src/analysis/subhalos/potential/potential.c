@@ -55,15 +55,6 @@ static void widen_to_doubles(void *context, size_t first, size_t end) {
     }
 }
 
-typedef struct scaling {
-    float *values, factor;
-} scaling;
-
-static void scale(void *context, size_t first, size_t end) {
-    const scaling job = *(const scaling *)context;
-    for (size_t i = first; i < end; i++) job.values[i] *= job.factor;
-}
-
 static hw_status describe(open_solver *self, hw_workers *workers, const hw_sample *sample, size_t count,
                           hw_particle_arrays *arrays, hw_error *error) {
     size_t room = hw_round_up(count, HW_MOST_LANES);
@@ -103,7 +94,7 @@ static hw_status solve(hw_workspace *workspace, const hw_sample *sample, size_t 
     HW_TRY(self->solver->calls->accelerate(
         self->solver, &(hw_force_request){&set, .detail = HW_WITH_ENERGY, .collisionless = true}, error));
     float unit = (float)(self->solver->info.mass_unit / self->solver->info.length_unit);
-    hw_parallel_ranges(workers, count, scale, &(scaling){phi, -unit});
+    hw_parallel_scale(workers, phi, -unit, count);
     return HW_OK;
 }
 
