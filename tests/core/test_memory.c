@@ -2,6 +2,7 @@
 #include "core/allocations.h"
 #include "game/play.h"
 #include "halowell/scene.h"
+#include "halowell/subhalos.h"
 #include "support/busy_world.h"
 
 static hw_status ask_about_a_point(hw_world *world) {
@@ -152,6 +153,39 @@ TEST(an_exact_step_that_lacks_memory_can_be_taken_again_with_the_same_result) {
     sample_free(&box);
 }
 
+/* A search that lacks memory is made again. Counts the first one's allocations. */
+static uint64_t digest_of_troubled_subhalos(sample *box, size_t successes, size_t *allocations) {
+    hw_world *world = sample_world(box);
+    hw_subhalos found;
+    size_t before = allocation_count();
+    if (successes < SIZE_MAX) fail_allocation_after(successes);
+    hw_status status = hw_subhalos_find(world, NULL, &found, &last_error);
+    allow_all_allocations();
+    *allocations = allocation_count() - before;
+    if (status != HW_OK) {
+        check_status(status, HW_NO_MEMORY, __FILE__, __LINE__);
+        assert_ok(hw_subhalos_find(world, NULL, &found, &last_error));
+    }
+    assert_true(found.count >= 2);
+    uint64_t digest = bytes_digest(found.subhalo_of, box->count * sizeof *found.subhalo_of);
+    hw_world_destroy(world);
+    return digest;
+}
+
+TEST(a_search_for_subhalos_that_lacks_memory_can_be_made_again_with_the_same_result) {
+    sample box = sample_box(10, 10, 10);
+    rng random = {4};
+    for (int i = 0; i < 300; i++)
+        sample_add_around(&box, &random, HW_DARK, 1, (double[]){i % 4 ? 2 : 7, 5, 5}, 0.1);
+    box.def.threads = 2;
+    size_t allocations;
+    uint64_t untroubled = digest_of_troubled_subhalos(&box, SIZE_MAX, &allocations);
+    assert_true(allocations > 0);
+    for (size_t successes = 0; successes < allocations; successes++)
+        assert_int_equal(digest_of_troubled_subhalos(&box, successes, &(size_t){0}), untroubled);
+    sample_free(&box);
+}
+
 /* Each call that lacks memory is made again. Counts the allocations from the world's making on. */
 static uint64_t digest_of_troubled_life(size_t successes, size_t *allocations) {
     hw_universe_def def = seeded(HW_PRESET_PHONE, 1);
@@ -285,6 +319,7 @@ int main(void) {
         cmocka_unit_test(a_steady_frame_of_play_allocates_nothing_even_with_ticks),
         cmocka_unit_test(a_steady_frame_under_the_exact_law_allocates_nothing),
         cmocka_unit_test(an_exact_step_that_lacks_memory_can_be_taken_again_with_the_same_result),
+        cmocka_unit_test(a_search_for_subhalos_that_lacks_memory_can_be_made_again_with_the_same_result),
         cmocka_unit_test(a_life_and_its_scene_are_the_same_after_any_one_allocation_fails),
         cmocka_unit_test(a_universe_beyond_memory_is_refused),
         cmocka_unit_test(after_any_one_allocation_fails_the_call_can_be_made_again_with_the_same_result),

@@ -116,7 +116,7 @@ static bool is_significant(double coherence, uint64_t count) {
 
 /* Whether the ids count along the rows of a lattice, from whose points the particles have been displaced. */
 static bool is_in_lattice_order(const hw_space *space, numbering ids) {
-    uint64_t across[3];
+    uint64_t across[3] = {0};
     if (ids.stride == 0 || !fits_lattice(space, (double)ids.count, across)) return false;
     id_run run = {ids, 0, HW_MIN(ids.count, LARGEST_SAMPLE)};
     for (int axis = 0; axis < space->dimensions; axis++) {
