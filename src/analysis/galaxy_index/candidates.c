@@ -39,18 +39,20 @@ typedef struct collection {
 static void start_some_rows(void *context, size_t first, size_t end) {
     const collection *job = context;
     const hw_keyed *order = job->candidates->order;
-    hw_galaxy *rows = job->candidates->rows;
+    hw_galaxy *rows = job->candidates->rows, blank;
+    memset(&blank, 0, sizeof blank);
+    blank.host = HW_NOBODY;
     for (size_t i = first; i < end; i++) {
         hw_kind kind = hw_place_kind(order[i].value);
         size_t slot = hw_place_slot(order[i].value), row = (size_t)order[i].key;
         const hw_table *table = &job->store->tables[kind];
         *HW_AT(int32_t, table, HW_OWNER, slot) = (int32_t)row;
         job->candidates->points[row] = hw_table_point(table, slot);
-        rows[row] = (hw_galaxy){.id = hw_table_id(table, slot),
-                                .kind = kind,
-                                .well_mass = hw_table_mass(table, slot),
-                                .host = HW_NOBODY,
-                                .activity = hw_activity_of(kind, *HW_AT(float, table, HW_FEEDING, slot))};
+        rows[row] = blank;
+        rows[row].id = hw_table_id(table, slot);
+        rows[row].kind = kind;
+        rows[row].well_mass = hw_table_mass(table, slot);
+        rows[row].activity = hw_activity_of(kind, *HW_AT(float, table, HW_FEEDING, slot));
         for (int axis = 0; axis < 3; axis++)
             rows[row].position[axis] = hw_table_coordinate(table, &job->store->space, axis, slot);
     }

@@ -140,8 +140,15 @@ static size_t first_of_task(const host_job *job, size_t task) {
 static void list_matches(void *context, size_t task, int worker) {
     (void)worker;
     const host_job *job = context;
-    for (size_t rank = first_of_task(job, task), end = first_of_task(job, task + 1); rank < end; rank++)
+    enum { AHEAD = 8 };
+    for (size_t rank = first_of_task(job, task), end = first_of_task(job, task + 1); rank < end; rank++) {
+        size_t later = HW_MIN(rank + AHEAD, end - 1), place = job->places[later];
+        __builtin_prefetch(&job->radii[job->order[later].value]);
+        __builtin_prefetch(&job->basins[place]);
+        __builtin_prefetch(job->candidates->tree.levels[0][place / HW_NODE_ENTRIES].centre[0]);
+        __builtin_prefetch(job->candidates->tree.levels[0][place / HW_NODE_ENTRIES].centre[2]);
         if (!is_satellite(job, rank)) search(job, rank, TO_LIST);
+    }
 }
 
 static void bid_for_matches(const host_job *job, size_t rank) {

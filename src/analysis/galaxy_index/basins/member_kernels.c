@@ -5,14 +5,16 @@
 #include "base/simd/gather.h"
 #include "base/simd/runs.h"
 
-enum { RUN = 256 };
+/* A short run lets one stage's cache misses overlap the next one's arithmetic. Counting has little of that.
+ */
+enum { RUN = 64, COUNTING_RUN = 1024 };
 
 static void count_members(hw_chunk chunk, hw_tally tally) {
     const hw_table table = *chunk.table;
-    for (size_t first = chunk.first; first < chunk.first + chunk.count; first += RUN) {
-        size_t count = HW_MIN(chunk.first + chunk.count - first, RUN);
+    for (size_t first = chunk.first; first < chunk.first + chunk.count; first += COUNTING_RUN) {
+        size_t count = HW_MIN(chunk.first + chunk.count - first, COUNTING_RUN);
         const int32_t *owners = HW_AT(int32_t, &table, HW_OWNER, first);
-        HW_ALIGNED uint32_t speeds[RUN];
+        HW_ALIGNED uint32_t speeds[COUNTING_RUN];
         for (size_t i = 0; i < count; i += HW_LANES) {
             vfloat speed = {0};
             for (int axis = 0; axis < table.dimensions; axis++)
@@ -35,7 +37,6 @@ HW_INLINE void gather_run(const hw_table *table, size_t first, size_t count, con
     for (size_t i = 0; i < count; i++) {
         places[i] = next[owners[i] + 1]++;
         __builtin_prefetch(members.distances + places[i], 1);
-        __builtin_prefetch(wells + HW_MAX(owners[i], 0));
     }
     HW_ALIGNED int32_t offsets[3][RUN];
     for (size_t i = 0; i < count; i += HW_LANES) {
