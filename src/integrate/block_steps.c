@@ -243,8 +243,7 @@ static void step_bodies(block_steps *job, stage part) {
 static void count_wells(void *context, hw_slots slots, int worker) {
     (void)worker;
     const block_steps *job = context;
-    if (!hw_arrays_all_pinned(&job->particles.of[slots.kind]))
-        hw_classic_count_targets(job->substeps->solver, slots.kind, hw_targets_at(&job->particles, slots));
+    hw_classic_count_unpinned(job->substeps->solver, &job->particles, slots);
 }
 
 static void for_wells(block_steps *job, hw_slots_task *task) {

@@ -7,14 +7,15 @@ typedef struct pile {
     double star_spread, well_spread, softening;
 } pile;
 
-/* It lies across the field's corner. The stars are probes, so the direct pull is most of the force. */
+/* It lies across the field's corner. The stars are probes, so the direct pull is most of the force. The first
+ * well, and every seventh after it, has no mass. */
 static sample piled_world(pile recipe) {
     rng random = {7};
     sample field = sample_field(recipe.side, 0.75 * recipe.side, (int)recipe.block);
     const double centre[3] = {0.3, 0.1};
     for (size_t i = 0; i < recipe.wells; i++)
-        sample_add_around(&field, &random, HW_WELL, 1 + (double)(i % 7), centre, recipe.well_spread)
-            ->softening = recipe.softening;
+        sample_add_around(&field, &random, HW_WELL, (double)(i % 7), centre, recipe.well_spread)->softening =
+            recipe.softening;
     for (size_t i = 0; i < recipe.stars; i++)
         sample_add_around(&field, &random, HW_STAR, 0, centre, recipe.star_spread);
     return field;
@@ -144,6 +145,25 @@ TEST(a_crowd_steps_to_the_same_bits_whatever_the_threads_the_order_the_instructi
     sample_free(&crowd);
 }
 
+/* Pinning wells one by one gives each its own flag, where a fresh world has one flag for them all. */
+TEST(a_crowd_steps_to_the_same_bits_however_its_wells_came_to_be_pinned) {
+    const pile recipe = {64, 2, 40, 1000, 0.4, 0.4, 0.5};
+    sample crowd = piled_world(recipe);
+    hw_world *edited = sample_world(&crowd);
+    for (size_t row = 0; row < recipe.wells; row++) crowd.particles[row].pinned = true;
+    assert_ok(hw_world_set(edited, crowd.particles, recipe.wells, &last_error));
+    hw_world *fresh = sample_world(&crowd), *restored = restored_copy(edited, 1);
+    step_frames(fresh, 1);
+    step_frames(edited, 1);
+    step_frames(restored, 1);
+    sample expected = sample_from_world(fresh);
+    assert_same_motion(edited, &expected);
+    assert_same_motion(restored, &expected);
+    hw_world_destroy(fresh);
+    sample_free(&expected);
+    sample_free(&crowd);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_step_interpolates_a_crowds_pull_to_two_parts_in_a_thousand_and_a_query_sums_it),
@@ -151,6 +171,7 @@ int main(void) {
         cmocka_unit_test(sub_steps_in_a_crowd_follow_the_orbits_that_summed_pairs_give),
         cmocka_unit_test(
             a_crowd_steps_to_the_same_bits_whatever_the_threads_the_order_the_instructions_or_a_query),
+        cmocka_unit_test(a_crowd_steps_to_the_same_bits_however_its_wells_came_to_be_pinned),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -140,6 +140,19 @@ void hw_classic_count_targets(hw_solver *solver, hw_kind kind, hw_targets target
         hw_crowds_count(&self->crowds, &self->wells.lists, targets.x, targets.y, targets.count);
 }
 
+/* It goes by each particle's own flag, since whether a kind shares one depends on past edits. */
+void hw_classic_count_unpinned(hw_solver *solver, const hw_particle_set *particles, hw_slots slots) {
+    const hw_particle_arrays *arrays = &particles->of[slots.kind];
+    if (hw_arrays_all_pinned(arrays)) return;
+    const size_t end = slots.first + slots.count;
+    for (hw_slots run = slots; run.first < end; run.first += run.count + 1) {
+        size_t pinned = arrays->pinned.mask ? run.first : end;
+        while (pinned < end && !arrays->pinned.values[pinned]) pinned++;
+        run.count = pinned - run.first;
+        hw_classic_count_targets(solver, slots.kind, hw_targets_at(particles, run));
+    }
+}
+
 void hw_classic_build_crowds(hw_solver *solver) {
     classic *self = (classic *)solver;
     hw_crowds_build(&self->crowds, faded_sum(self), solver->compute);
@@ -153,8 +166,7 @@ typedef struct count_job {
 static void count_chunk(void *context, hw_slots slots, int worker) {
     (void)worker;
     const count_job *job = context;
-    if (!hw_arrays_all_pinned(&job->particles->of[slots.kind]))
-        hw_classic_count_targets(job->solver, slots.kind, hw_targets_at(job->particles, slots));
+    hw_classic_count_unpinned(job->solver, job->particles, slots);
 }
 
 static void find_crowds(classic *self, const hw_particle_set *sources) {

@@ -26,9 +26,10 @@ void hw_classic_short_range(const hw_solver *solver, hw_kind kind, hw_targets ta
 void hw_classic_long_range(const hw_solver *solver, hw_targets targets);
 
 /* After the wells have moved, so that the pull among crowds is interpolated; see crowds.h. If the first of
- * these returns true, count every batch of targets, on any threads, and then build. */
+ * these returns true, count the targets, by the batch or by the chunk and on any threads, and then build. */
 bool hw_classic_begin_crowds(hw_solver *solver, size_t most_targets);
 void hw_classic_count_targets(hw_solver *solver, hw_kind kind, hw_targets targets);
+void hw_classic_count_unpinned(hw_solver *solver, const hw_particle_set *particles, hw_slots slots);
 void hw_classic_build_crowds(hw_solver *solver);
 
 /* One chunk of a set, as such a batch. */

@@ -172,19 +172,22 @@ static hw_status add_children(level *job) {
     return HW_OK;
 }
 
-/* No splitting would part wells that were piled on one point, so each such run becomes one well. */
+static bool pull_alike(const hw_source *one, const hw_source *other) {
+    return one->position[0] == other->position[0] && one->position[1] == other->position[1] &&
+           one->softening2 == other->softening2;
+}
+
+/* No splitting would part wells that were piled on one point, so each such run becomes one well. A massless
+ * well starts no run, since the roots leave it out. */
 static void merge_coincident(const hw_source *wells, size_t count, hw_source *merged) {
     for (size_t first = 0, end; first < count; first = end) {
-        const hw_source *well = &wells[first];
-        double mass = 0;
-        for (end = first;
-             end < count && wells[end].position[0] == well->position[0] &&
-             wells[end].position[1] == well->position[1] && wells[end].softening2 == well->softening2;
-             end++) {
+        double mass = wells[first].mass;
+        for (end = first + 1; end < count && mass > 0 && pull_alike(&wells[end], &wells[first]); end++) {
             mass += wells[end].mass;
             merged[end] = wells[end];
             merged[end].mass = 0;
         }
+        merged[first] = wells[first];
         merged[first].mass = (float)mass;
     }
 }
