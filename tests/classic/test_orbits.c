@@ -97,23 +97,26 @@ TEST(without_substeps_the_same_stars_are_flung_out) {
     assert_true(escapes_from(heavy_well(), 2, 1, 1) > 0);
 }
 
-enum { STARS = 40 };
+/* The orbits are chaotic, so which stars stray changes with any rounding, and only the rate is a property of
+ * the law. Each sample is large enough that chance exceeds its limit less than once in a thousand. */
+enum { JERKED_STARS = 40, COASTING_STARS = 280, DRAGGED_STARS = 800, MOST_STARS = DRAGGED_STARS };
 
 /* What a player does to the well before each frame. */
 typedef void hand(hw_world *world, int frame);
 
-/* Massless stars on circles 1 to 4 blocks from a well. Returns how many stray to three times as far, or to a
- * third, within 30 seconds. */
-static size_t strays_from_circles(int block, double mass, vector coasting, hand *drag) {
+/* Massless stars on circles 1 to 4 blocks from a well. Returns the percentage that stray to three times as
+ * far, or to a third, within 30 seconds. */
+static double strays_from_circles(int stars, int block, double mass, vector coasting, hand *drag) {
     enum { ROUND = 32 };
     sample field = sample_field(64 * block, 64 * block, block);
+    field.def.threads = 1;
     hw_particle *well = sample_add(&field, HW_WELL, 20.3, 20.7, mass);
     well->kinematic = drag != NULL;
     well->velocity[0] = coasting.x;
     well->velocity[1] = coasting.y;
     hw_world *world = sample_world(&field);
-    double radii[STARS];
-    for (int star = 0; star < STARS; star++) {
+    double radii[MOST_STARS];
+    for (int star = 0; star < stars; star++) {
         /* The law's own pull, averaged round the circle, sets the speed. */
         double radius = radii[star] = block * (1 + star % 4), angle = 2.4 * star, inward = 0;
         for (int i = 0; i < ROUND; i++) {
@@ -129,7 +132,7 @@ static size_t strays_from_circles(int block, double mass, vector coasting, hand 
     }
     hw_world_destroy(world);
     world = sample_world(&field);
-    bool strayed[STARS] = {false};
+    bool strayed[MOST_STARS] = {false};
     size_t strays = 0;
     for (int frame = 0; frame < 3 * FRAMES; frame += 10) {
         for (int next = frame; next < frame + 10; next++) {
@@ -137,7 +140,7 @@ static size_t strays_from_circles(int block, double mass, vector coasting, hand 
             step_frames(world, 1);
         }
         hw_particle centre = particle_of(world, 0);
-        for (int star = 0; star < STARS; star++) {
+        for (int star = 0; star < stars; star++) {
             hw_particle now = particle_of(world, (uint64_t)star + 1);
             double ratio = length_of(offset_between(&centre, &now, field.def.size)) / radii[star];
             strays += !strayed[star] && fabs(log(ratio)) > log(3);
@@ -146,14 +149,16 @@ static size_t strays_from_circles(int block, double mass, vector coasting, hand 
     }
     hw_world_destroy(world);
     sample_free(&field);
-    return strays;
+    return 100.0 * (double)strays / stars;
 }
 
+/* Of 4,000 stars, 0.65% stray in the worst of these cases. */
 TEST(circular_orbits_round_a_resting_or_coasting_well_last_half_a_minute) {
     const vector speeds[] = {{0, 0}, {3, 0}, {2.5, 1.6}, {-5, 3}};
     for (int block = 1; block <= 2; block++)
         for (size_t i = 0; i < sizeof speeds / sizeof *speeds; i++)
-            assert_in_range(strays_from_circles(block, i == 3 ? 500 : 2000, speeds[i], NULL), 0, 1);
+            assert_within(strays_from_circles(COASTING_STARS, block, i == 3 ? 500 : 2000, speeds[i], NULL), 0,
+                          2.5);
 }
 
 /* A circle of radius 15, at 3 cells a second, that sets out along x. */
@@ -177,22 +182,27 @@ static void jerk(hw_world *world, int frame) {
 }
 
 static void jerk_with_passengers(hw_world *world, int frame) {
-    uint64_t stars[STARS];
-    for (uint64_t i = 0; i < STARS; i++) stars[i] = i + 1;
-    if (frame == 0) assert_ok(hw_world_carry(world, 0, stars, STARS, &last_error));
+    uint64_t stars[JERKED_STARS];
+    for (uint64_t i = 0; i < JERKED_STARS; i++) stars[i] = i + 1;
+    if (frame == 0) assert_ok(hw_world_carry(world, 0, stars, JERKED_STARS, &last_error));
     jerk(world, frame);
 }
 
+/* Of 4,000 stars, 2 to 3% stray with blocks of one cell, nearly all from the innermost circle. With blocks of
+ * two, under 0.1% do. */
 TEST(circular_orbits_round_a_well_that_is_dragged_on_a_curve_last_half_a_minute) {
     for (int block = 1; block <= 2; block++) {
-        assert_in_range(strays_from_circles(block, 2000, (vector){3, 0}, drag_by_velocity), 0, 1);
-        assert_in_range(strays_from_circles(block, 2000, (vector){3, 0}, drag_by_target), 0, 1);
+        const double most = block == 1 ? 5 : 0.75;
+        assert_within(strays_from_circles(DRAGGED_STARS, block, 2000, (vector){3, 0}, drag_by_velocity), 0,
+                      most);
+        assert_within(strays_from_circles(DRAGGED_STARS, block, 2000, (vector){3, 0}, drag_by_target), 0,
+                      most);
     }
 }
 
 TEST(a_well_that_is_jerked_about_keeps_its_stars_only_if_it_carries_them) {
-    assert_in_range(strays_from_circles(2, 2000, (vector){0, 0}, jerk_with_passengers), 0, 1);
-    assert_in_range(strays_from_circles(2, 2000, (vector){0, 0}, jerk), STARS / 2, STARS);
+    assert_within(strays_from_circles(JERKED_STARS, 2, 2000, (vector){0, 0}, jerk_with_passengers), 0, 2.5);
+    assert_true(strays_from_circles(JERKED_STARS, 2, 2000, (vector){0, 0}, jerk) >= 50);
 }
 
 /* Wells of mass 1,000 and 250 on a circular orbit, whose centre of mass drifts across an edge. */
