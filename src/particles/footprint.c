@@ -41,7 +41,7 @@ double hw_footprint_bytes(hw_footprint job) {
                       solver + job.pixels * PER_PIXEL};
     double largest = 0;
     for (size_t i = 0; i < sizeof parts / sizeof *parts; i++) largest = fmax(largest, parts[i]);
-    return PROCESS + world + job.result_bytes + largest;
+    return PROCESS + world + job.result_bytes + job.deposit_bytes + largest;
 }
 
 hw_status hw_footprint_check(uint64_t count, hw_footprint_use use, hw_error *error) {

@@ -14,11 +14,12 @@ typedef struct hw_footprint {
         stored_bytes; /* of the columns that hold the particles' state; 0 for the least that they could be */
     double result_bytes; /* that the job itself keeps throughout */
 
-    bool forces;         /* under either law */
-    bool precise;        /* the positions are doubles */
-    bool tree;           /* of the exact law */
-    double solver_nodes; /* of the exact law's mesh */
-    bool stepped_copy;   /* of the world, for an output between two steps */
+    bool forces;          /* under either law */
+    bool precise;         /* the positions are doubles */
+    bool tree;            /* of the exact law */
+    double solver_nodes;  /* of the exact law's mesh */
+    double deposit_bytes; /* of the threads' own copies of two-dimensional meshes */
+    bool stepped_copy;    /* of the world, for an output between two steps */
 
     bool initial_conditions, halos, subhalos, index;
     bool tracking;       /* of subhalos, between a run's steps or through snapshots */

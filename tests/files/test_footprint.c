@@ -3,6 +3,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "api/internal/gravity.h"
 #include "api/internal/memory_need.h"
 #include "base/platform/platform.h"
 #include "files/shell.h"
@@ -26,6 +27,37 @@ static double peak_of(const char *command) {
     assert_int_equal(wait4(child, &status, 0, &usage), child);
     assert_int_equal(status, 0);
     return 1024 * (double)usage.ru_maxrss;
+}
+
+/* Each thread has a copy of the classic law's mesh. This test's worlds are too small to affect the next. */
+TEST(more_threads_add_to_the_need_as_they_do_to_the_peak) {
+    if (HW_DEBUG) skip();
+    FILE *table = fopen("stars.csv", "w");
+    assert_non_null(table);
+    fputs("x,y\n", table);
+    for (int row = 0; row < 160000; row++) fprintf(table, "%d,%d\n", row % 251, row % 241);
+    assert_int_equal(fclose(table), 0);
+    double added =
+        peak_of("halowell forces stars.csv --field 256x256 --block 1 --threads 32 --out many.csv") -
+        peak_of("halowell forces stars.csv --field 256x256 --block 1 --threads 1 --out one.csv");
+    double needs[2];
+    for (int i = 0; i < 2; i++) {
+        hw_world *world;
+        hw_job job = {"stars.csv", .sides = 1, .size = {256}, .threads = i ? 32 : 1};
+        hw_footprint forces = {.forces = true};
+        assert_ok(hw_job_load(&job, &world, &(hw_report){0}, &last_error));
+        hw_world_def def = hw_world_describe(world).def;
+        def.block = 1;
+        assert_ok(hw_world_set_law(world, &def, &last_error));
+        assert_ok(hw_world_footprint(world, &forces, &last_error));
+        needs[i] = hw_footprint_bytes(forces);
+        hw_world_destroy(world);
+    }
+    print_message("31 more threads need %.0f MB, and add %.0f MB\n", (needs[1] - needs[0]) / 1e6,
+                  added / 1e6);
+    /* The peak on one thread comes at another moment, and threads' stacks differ from system to system. */
+    assert_relative(needs[1] - needs[0], 31 * 256 * 256 * (4 * sizeof(uint32_t) + sizeof(int64_t)), 1e-9);
+    assert_true(added > 0.5 * (needs[1] - needs[0]));
 }
 
 TEST(each_jobs_need_is_near_its_measured_peak) {
@@ -81,7 +113,8 @@ TEST(a_job_that_cannot_fit_is_refused_with_its_need) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {IN_FOLDER(each_jobs_need_is_near_its_measured_peak),
+    const struct CMUnitTest tests[] = {IN_FOLDER(more_threads_add_to_the_need_as_they_do_to_the_peak),
+                                       IN_FOLDER(each_jobs_need_is_near_its_measured_peak),
                                        IN_FOLDER(a_job_that_cannot_fit_is_refused_with_its_need)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -3,7 +3,9 @@
 #include "analysis/power/power_spectrum.h"
 #include "api/internal/gravity.h"
 #include "api/world.h"
+#include "game/rules/star_formation.h"
 #include "particles/positions/precise.h"
+#include "scene/layout/density_map.h"
 
 static double stored_bytes(const hw_store *store) {
     double bytes = 0;
@@ -16,6 +18,16 @@ static double stored_bytes(const hw_store *store) {
     return bytes;
 }
 
+static double deposit_bytes(hw_world *world, const hw_footprint *job) {
+    hw_store *store = &world->store;
+    double bytes = job->pixels > 0 ? hw_density_map_bytes(store) : 0;
+    if (job->forces && world->law == HW_CLASSIC_LAW)
+        bytes +=
+            hw_deposit_bytes(world->solver->info.mesh, hw_store_total(store, HW_NOT_PULLING), store->workers);
+    if (job->forces && hw_world_is_universe(world)) bytes += hw_star_formation_bytes(store);
+    return bytes;
+}
+
 hw_status hw_world_footprint(hw_world *world, hw_footprint *job, hw_error *error) {
     /* Particles and meshes are divided evenly among the ranks. */
     double share = 1.0 / hw_rank_count(world->store.ranks);
@@ -23,6 +35,7 @@ hw_status hw_world_footprint(hw_world *world, hw_footprint *job, hw_error *error
     job->power_nodes *= share;
     job->stored_bytes = stored_bytes(&world->store);
     job->precise = hw_store_is_precise(&world->store);
+    job->deposit_bytes = deposit_bytes(world, job);
     job->tree = job->forces && world->law == HW_EXACT_LAW;
     if (!job->tree) return HW_OK;
     HW_TRY(hw_world_configure_solver(world, error));

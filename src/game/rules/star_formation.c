@@ -51,6 +51,14 @@ static void choose_mesh(const hw_space *space, hw_mass_bounds masses, int size[2
         size[axis] = (int)fmin(ceil(space->size[axis] / spacing), HW_MAX_MESH);
 }
 
+double hw_star_formation_bytes(hw_store *store) {
+    hw_particle_set diffuse = hw_store_arrays(store, HW_KIND_BIT(HW_DIFFUSE));
+    hw_mass_bounds masses = hw_set_mass_bounds(&diffuse, HW_KIND_BIT(HW_DIFFUSE));
+    int size[2];
+    choose_mesh(&store->space, masses, size);
+    return hw_deposit_bytes(size, masses.count, store->workers);
+}
+
 static hw_status map_density(formation *job, hw_error *error) {
     hw_store *store = job->tick->store;
     hw_tick_memory *memory = job->tick->memory;

@@ -13,4 +13,7 @@ hw_status hw_form_stars(const hw_tick *tick, hw_error *error);
 /* Returns the stars of a universe's smallest galaxies to the diffuse matter. */
 hw_status hw_disperse_smallest_galaxies(const hw_tick *tick, hw_error *error);
 
+/* The memory of the deposit that forming stars keeps. */
+double hw_star_formation_bytes(hw_store *store);
+
 #endif

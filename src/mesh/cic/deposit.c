@@ -15,13 +15,25 @@ enum { TYPICAL_HEADROOM = 3 };
 
 enum { MOST_COLUMNS = 4096 };
 
-/* Each worker has its own copy of the mesh, and there may always be a copy for each particle that a node has.
- * Sorted particles use a small part of theirs, and no more of it is merged, so there may be this many times
- * more while all the copies together have few nodes. */
+/* Each worker that deposits has its own copy of the mesh, which is worth merging if it gets a particle for
+ * each node. Sorted particles touch a small part of a copy, and only that part is merged. So there may be
+ * SPARE_COPIES times as many copies, while they have at most MOST_SPARE_NODES in all. */
 enum { SPARE_COPIES = 16, MOST_SPARE_NODES = 1 << 23, FEWEST_COPIES_TO_TRACK = 3 };
 
 static size_t node_count(const hw_deposit *deposit) {
     return (size_t)deposit->sums.size[0] * (size_t)deposit->sums.size[1];
+}
+
+static int copy_count(uint64_t nodes, uint64_t particles, const hw_workers *workers) {
+    uint64_t with_spare = HW_MIN(1 + SPARE_COPIES * particles / nodes, MOST_SPARE_NODES / nodes);
+    return (int)HW_MIN((uint64_t)hw_workers_count(workers), HW_MAX(1 + particles / nodes, with_spare));
+}
+
+double hw_deposit_bytes(const int size[2], uint64_t particles, const hw_workers *workers) {
+    const hw_cic_sums sums = {0};
+    uint64_t nodes = (uint64_t)size[0] * (uint64_t)size[1];
+    return (double)nodes * copy_count(nodes, particles, workers) *
+           (sizeof *sums.corners + sizeof *sums.nodes);
 }
 
 static hw_status make_copies(hw_deposit *deposit, hw_error *error) {
@@ -57,10 +69,7 @@ hw_status hw_deposit_begin(hw_deposit *deposit, hw_compute compute, const int si
         HW_MAX(exponent + masses.typical_exponent + TYPICAL_HEADROOM - HW_CORNER_BITS, 0);
     if (masses.heaviest == 0) deposit->sums.corner_shift = 0;
 
-    uint64_t nodes = node_count(deposit),
-             with_spare = HW_MIN(1 + SPARE_COPIES * masses.count / nodes, MOST_SPARE_NODES / nodes);
-    deposit->team = (int)HW_MIN((uint64_t)hw_workers_count(compute.workers),
-                                HW_MAX(1 + masses.count / nodes, with_spare));
+    deposit->team = copy_count(node_count(deposit), masses.count, compute.workers);
     if (deposit->team > deposit->cleared) HW_TRY(make_copies(deposit, error));
     deposit->sums.used_columns = deposit->team >= FEWEST_COPIES_TO_TRACK ? deposit->used_columns.data : NULL;
     for (size_t i = 0; HW_DEBUG && i < node_count(deposit) * (size_t)deposit->team; i++)

@@ -17,6 +17,9 @@ typedef struct hw_deposit {
     bool has_kept;
 } hw_deposit;
 
+/* The memory of the workers' copies of a mesh, for that many particles. */
+double hw_deposit_bytes(const int size[2], uint64_t particles, const hw_workers *workers);
+
 /* One hw_deposit serves one size of mesh. */
 hw_status hw_deposit_begin(hw_deposit *deposit, hw_compute compute, const int size[2], hw_mass_bounds masses,
                            hw_error *error);

@@ -13,6 +13,13 @@ static void choose_size(const double sides[2], uint64_t bodies, int size[2]) {
         size[axis] = (int)ceil(fmin(fmax(longer, COARSEST), FINEST) * sides[axis] / fmax(sides[0], sides[1]));
 }
 
+double hw_density_map_bytes(const hw_store *store) {
+    uint64_t bodies = hw_store_total(store, HW_ALL_KINDS);
+    int size[2];
+    choose_size(store->space.size, bodies, size);
+    return hw_deposit_bytes(size, bodies, store->workers);
+}
+
 /* In several running sums, so that no addition waits for the last. */
 static double sum_of(const float *values, size_t count) {
     double sums[4] = {0};

@@ -18,6 +18,9 @@ typedef struct hw_density_map {
 hw_status hw_density_map_build(hw_density_map *map, hw_store *store, hw_kinds bodies, hw_error *error);
 void hw_density_map_free(hw_density_map *map);
 
+/* The memory of its deposit, if every particle is drawn. */
+double hw_density_map_bytes(const hw_store *store);
+
 /* Interpolates at any x and y. */
 float hw_density_map_at(const hw_density_map *map, double x, double y);
 
