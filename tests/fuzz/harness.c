@@ -49,9 +49,11 @@ static void check_particles(hw_world *world) {
     REQUIRE(hw_world_list(world, 0, count, particles, NULL) == HW_OK);
     for (const hw_particle *each = particles; each < particles + count; each++) {
         REQUIRE(isfinite(each->mass) && each->mass >= 0 && isfinite(each->softening));
-        for (int axis = 0; axis < info.dimensions; axis++)
-            REQUIRE(each->position[axis] >= 0 && each->position[axis] <= info.def.size[axis] &&
-                    isfinite(each->velocity[axis]));
+        for (int axis = 0; axis < info.dimensions; axis++) {
+            double at = each->position[axis];
+            REQUIRE(isfinite(at) && isfinite(each->velocity[axis]));
+            REQUIRE(info.def.open || (at >= 0 && at <= info.def.size[axis]));
+        }
     }
 }
 
