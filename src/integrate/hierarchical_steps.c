@@ -97,20 +97,30 @@ static float *omega2_at(const hw_store *store, hw_place place) {
 }
 
 /* In smooth matter a black hole's own acceleration is small, so it is never fast. Its pull on the fast
- * particles must still follow their steps, so a particle over this mass joins them. */
-static double joining_mass(const hw_substeps *self) {
-    if (self->collisionless || !hw_solver_is_smooth(self->solver, false)) return INFINITY;
-    return JOINING_MASS_RATIO * self->solver->info.typical_mass;
+ * particles must still follow their steps, so a particle of these kinds that is over this mass joins them. */
+typedef struct heavy_particles {
+    hw_kinds kinds;
+    double mass;
+} heavy_particles;
+
+static heavy_particles heavy_ones(const hw_substeps *self) {
+    if (!hw_solver_is_smooth(self->solver, self->collisionless)) return (heavy_particles){0};
+    /* Under a cosmology heavy bodies are a zoom's coarse matter, which is plentiful and far from the halos.
+     */
+    return (heavy_particles){self->collisionless ? HW_ALL_KINDS & ~(hw_kinds)HW_BODIES : HW_ALL_KINDS,
+                             JOINING_MASS_RATIO * self->solver->info.typical_mass};
 }
 
 static inline bool is_fast(const hw_store *store, hw_place place, float omega2_limit) {
     return *omega2_at(store, place) > omega2_limit;
 }
 
-static inline bool takes_substeps(const hw_store *store, hw_place place, float omega2_limit, double heavy) {
+static inline bool takes_substeps(const hw_store *store, hw_place place, float omega2_limit,
+                                  heavy_particles heavy) {
+    hw_kind kind = hw_place_kind(place);
     return is_fast(store, place, omega2_limit) ||
-           (heavy < INFINITY &&
-            hw_table_mass(&store->tables[hw_place_kind(place)], hw_place_slot(place)) > heavy);
+           (hw_kinds_have(heavy.kinds, kind) &&
+            hw_table_mass(&store->tables[kind], hw_place_slot(place)) > heavy.mass);
 }
 
 typedef struct kick_drift_job {
@@ -149,7 +159,7 @@ static hw_status accelerate_among(active_set all, hw_error *error) {
 typedef struct partition_job {
     active_set all;
     float omega2_limit;
-    double heavy;
+    heavy_particles heavy;
     size_t parts;
     uint32_t
         *starts; /* for each part, its fast particles and then the others: their count, then their start */
@@ -163,7 +173,7 @@ static void split_part(void *context, size_t part, int worker) {
     const hw_store *store = job->all.substeps->store;
     const hw_place *places = places_of(job->all) + part * PART;
     const float limit = job->omega2_limit;
-    const double heavy = job->heavy;
+    const heavy_particles heavy = job->heavy;
     hw_place *copy = job->copy + part * PART;
     uint32_t count = (uint32_t)HW_MIN(job->all.count - part * PART, PART), fast = 0;
     /* The slow ones fill the copy from its end. Writing to both ends saves a branch that is hard to predict.
@@ -199,8 +209,7 @@ static hw_status borrow_for_partition(hw_store *store, size_t count, void **scra
 /* Moves the particles that take sub-steps to the front. None does, unless a fast one can move. */
 static hw_status partition_fast(active_set all, float omega2_limit, active_set *fast, hw_error *error) {
     hw_store *store = all.substeps->store;
-    partition_job job = {all, omega2_limit, joining_mass(all.substeps),
-                         .parts = hw_divide_up(all.count, PART)};
+    partition_job job = {all, omega2_limit, heavy_ones(all.substeps), .parts = hw_divide_up(all.count, PART)};
     *fast = (active_set){.substeps = all.substeps};
     if (job.parts > 0) {
         void *scratch;

@@ -72,6 +72,75 @@ TEST(a_pancake_follows_zeldovich) {
     }
 }
 
+/* Without a growing mode to follow, the long early steps are only of second order. In an Einstein-de Sitter
+ * universe a wave that starts at rest is 3/5 growing mode, and the rest decays as a^-3/2. */
+TEST(a_pancake_that_starts_at_rest_has_both_modes) {
+    const hw_cosmology cosmology = COSMOLOGIES[1];
+    const double start = 0.005, gain = 0.6 / start + 0.4 * pow(start, 1.5);
+    sample set = pancake(cosmology, start);
+    for (size_t i = 0; i < set.count; i++) set.particles[i].velocity[0] = 0;
+    hw_world *world = sample_world(&set);
+    assert_ok(hw_cosmos_begin(world, cosmology, start, &last_error));
+    expand_until(world, 1);
+    const uint64_t crest = PLANES / 4;
+    assert_relative(particle_of(world, crest).position[0] - LENGTH / 4,
+                    gain * pancake_shift(growth_at(cosmology, start), crest), 0.002);
+    hw_world_destroy(world);
+    sample_free(&set);
+}
+
+enum { STARS = 300, COARSE_ACROSS = 4 };
+static const double BOX = 10, WELL_MASS = 1, GRAVITY = 43.009;
+
+/* A black hole, its stars on circular orbits of those physical radii, and coarse matter to fill the box. It
+ * is an Einstein-de Sitter universe at the scale factor `a`. */
+static sample black_hole_with_stars(double a, double radii[STARS]) {
+    const double star_mass = 1e-7, softening = 0.002, hubble_rate = 100 * pow(a, -1.5);
+    const int coarse_count = COARSE_ACROSS * COARSE_ACROSS * COARSE_ACROSS;
+    sample set = sample_box(BOX, BOX, BOX);
+    set.def.units = (hw_units){MEGAPARSEC_CM, 1.98841e43, 1e5, COSMOLOGIES[1].hubble};
+    rng random = {5};
+    for (int i = 0; i < STARS; i++) {
+        double radius = radii[i] = rng_log_uniform(&random, 0.006, 0.012),
+               angle = rng_uniform(&random, 0, 2 * PI);
+        double x = radius * cos(angle), y = radius * sin(angle),
+               rate = sqrt(GRAVITY * WELL_MASS / pow(radius, 3));
+        hw_particle *star = sample_add(&set, HW_STAR, x / a, y / a, star_mass);
+        star->velocity[0] = -rate * y - hubble_rate * x;
+        star->velocity[1] = rate * x - hubble_rate * y;
+    }
+    sample_add(&set, HW_WELL, 0, 0, WELL_MASS);
+    for (int i = 0; i < coarse_count; i++) {
+        hw_particle *coarse = sample_add(&set, HW_DARK, 0, 0, CRITICAL_DENSITY * pow(BOX, 3) / coarse_count);
+        for (int axis = 0, rest = i; axis < 3; axis++, rest /= COARSE_ACROSS)
+            coarse->position[axis] = (rest % COARSE_ACROSS + 0.5) * BOX / COARSE_ACROSS;
+    }
+    for (size_t i = 0; i < set.count; i++) set.particles[i].softening = softening;
+    return set;
+}
+
+/* They make from 6 to 17 orbits, and the black hole itself is hardly pulled. */
+TEST(stars_keep_their_orbits_round_a_black_hole_as_space_expands) {
+    const double start = 0.5, end = 0.95;
+    double radii[STARS];
+    sample set = black_hole_with_stars(start, radii);
+    hw_world *world = sample_world(&set);
+    assert_ok(hw_cosmos_begin(world, COSMOLOGIES[1], start, &last_error));
+    expand_until(world, end);
+    hw_particle well = particle_of(world, STARS);
+    double worst = 0;
+    for (uint64_t id = 0; id < STARS; id++) {
+        hw_particle star = particle_of(world, id);
+        double radius = end * hypot(nearest_offset(well.position[0], star.position[0], BOX),
+                                    nearest_offset(well.position[1], star.position[1], BOX));
+        worst = fmax(worst, fabs(radius / radii[id] - 1));
+    }
+    printf("Stars round a black hole: radii within %.2g\n", worst);
+    assert_within(worst, 0, 0.05);
+    hw_world_destroy(world);
+    sample_free(&set);
+}
+
 /* How many steps a nearly even box takes from z = 19 to z = 9, and from there to z = 0. */
 static void assert_step_counts(double box, double accuracy, uint64_t early, uint64_t late) {
     hw_cosmos_def def = hw_cosmos_defaults();
@@ -229,6 +298,8 @@ TEST(a_world_that_contradicts_its_cosmology_is_refused) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_pancake_follows_zeldovich),
+        cmocka_unit_test(a_pancake_that_starts_at_rest_has_both_modes),
+        cmocka_unit_test(stars_keep_their_orbits_round_a_black_hole_as_space_expands),
         cmocka_unit_test(steps_are_long_only_until_halos_can_form),
         cmocka_unit_test(the_linear_spectrum_grows_as_an_independent_integration_says),
         cmocka_unit_test(a_run_ends_with_the_linear_spectrum_that_was_asked_for),
