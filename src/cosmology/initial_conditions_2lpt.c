@@ -156,7 +156,7 @@ static void list_ids(void *context, size_t row) {
     FOR_NODES(node, self, row)((uint64_t *)self->buffer.data)[node] = id_of(self, node);
 }
 
-/* They are placed as they are displaced. The ids are consecutive unless ranks share a plane. */
+/* `displace` sets their positions later. A rank's ids are consecutive unless it shares planes with others. */
 static hw_status add_particles(lpt_job *self, hw_error *error) {
     const hw_cosmos_def *def = self->def;
     hw_packed packed = {{self->transform.nodes, .model = hw_particle_defaults(HW_DARK)}, .width = 3, .a = 1};

@@ -50,12 +50,12 @@ typedef struct hw_kicks {
     double opening, closing;
 } hw_kicks;
 
-/* Those of the span's two halves. */
+/* The plain leapfrog's: the kick factors of the span's two halves. */
 hw_kicks hw_span_kicks(hw_span span);
 
-/* Under a cosmology: those with which a step of any length follows the growing mode of linear theory exactly,
- * as in FastPM, whose factors fastpm/libfastpm/factors.c has. Here the drift factor stays as it is, so that
- * sub-steps still add up to it. Over a short span they tend to the two halves'. */
+/* Under a cosmology: the kicks with which a step of any length follows the growing mode of linear theory
+ * exactly, as in FastPM (fastpm/libfastpm/factors.c). Unlike there, the drift factor is the plain one, so
+ * that the sub-steps' drifts add up to it. Over a short span they tend to the plain kicks. */
 hw_kicks hw_span_growing_mode_kicks(hw_span span);
 
 #endif

@@ -50,23 +50,24 @@ enum { SMALL_WORLD = 1 << 14 };
 /* The particles in one task of a kick and drift, and of a partition. */
 enum { BATCH = 512, PART = 1024 };
 
-static angles scaled(angles usual, double accuracy) {
-    double scale = sqrt(accuracy / HW_DEFAULT_ACCURACY);
-    return (angles){usual.long_range * scale, usual.short_range * scale};
+/* What the accuracy multiplies the lengths of steps by. */
+static double step_scale(const hw_substeps *self) {
+    double scale = sqrt(self->accuracy / HW_DEFAULT_ACCURACY);
+    return self->collisionless ? fmin(scale, 1) : scale;
 }
 
-static angles greatest_angles(const hw_substeps *self, bool smooth) {
-    if (!smooth) return scaled(FOR_POINT_MASSES, self->accuracy);
-    if (!self->collisionless) return scaled(FOR_SMOOTH_MATTER, self->accuracy);
-    bool is_few = hw_store_total(self->store, HW_ALL_KINDS) <= FEW_PARTICLES;
-    return scaled(is_few ? FOR_POINT_MASSES : UNDER_A_COSMOLOGY, fmin(self->accuracy, HW_DEFAULT_ACCURACY));
+static angles default_angles(const hw_substeps *self, bool smooth) {
+    if (!smooth) return FOR_POINT_MASSES;
+    if (!self->collisionless) return FOR_SMOOTH_MATTER;
+    return hw_store_total(self->store, HW_ALL_KINDS) <= FEW_PARTICLES ? FOR_POINT_MASSES : UNDER_A_COSMOLOGY;
 }
 
 static hw_step_criterion criterion(const hw_substeps *self) {
     const hw_solver_info *info = &self->solver->info;
     bool smooth = hw_solver_is_smooth(self->solver, self->collisionless);
-    angles most = greatest_angles(self, smooth);
-    hw_step_criterion result = {most.long_range, most.short_range,
+    angles most = default_angles(self, smooth);
+    double scale = step_scale(self);
+    hw_step_criterion result = {most.long_range * scale, most.short_range * scale,
                                 hw_substeps_acceleration_unit(self) / info->length_unit, .fly_by = INFINITY,
                                 .longest_drift = INFINITY};
     if (smooth) return result;
@@ -105,8 +106,7 @@ typedef struct heavy_particles {
 
 static heavy_particles heavy_ones(const hw_substeps *self) {
     if (!hw_solver_is_smooth(self->solver, self->collisionless)) return (heavy_particles){0};
-    /* Under a cosmology heavy bodies are a zoom's coarse matter, which is plentiful and far from the halos.
-     */
+    /* Under a cosmology heavy bodies are a zoom's coarse matter, which is plentiful and far from halos. */
     return (heavy_particles){self->collisionless ? HW_ALL_KINDS & ~(hw_kinds)HW_BODIES : HW_ALL_KINDS,
                              JOINING_MASS_RATIO * self->solver->info.typical_mass};
 }
@@ -154,15 +154,14 @@ static hw_status accelerate_among(active_set all, hw_error *error) {
     return self->solver->calls->accelerate(self->solver, &request, error);
 }
 
-/* A stable partition, in parallel. Each part of the list is split into a copy, and then goes to its places.
- */
+/* A stable partition, in parallel: each part of the list is split in a copy, and then copied back. */
 typedef struct partition_job {
     active_set all;
     float omega2_limit;
     heavy_particles heavy;
     size_t parts;
-    uint32_t
-        *starts; /* for each part, its fast particles and then the others: their count, then their start */
+    /* Two for each part, for its fast particles and its others: first their count, then their start. */
+    uint32_t *starts;
     hw_place *copy;
     atomic_bool any_moves;
 } partition_job;
@@ -176,8 +175,7 @@ static void split_part(void *context, size_t part, int worker) {
     const heavy_particles heavy = job->heavy;
     hw_place *copy = job->copy + part * PART;
     uint32_t count = (uint32_t)HW_MIN(job->all.count - part * PART, PART), fast = 0;
-    /* The slow ones fill the copy from its end. Writing to both ends saves a branch that is hard to predict.
-     */
+    /* The slow ones fill the copy from its end. Writing to both ends saves an unpredictable branch. */
     for (uint32_t i = 0; i < count; i++) {
         copy[fast] = copy[count - 1 - (i - fast)] = places[i];
         fast += takes_substeps(store, places[i], limit, heavy);
@@ -251,9 +249,7 @@ static hw_status evolve_within(active_set fast, hw_span span, hw_kicks outer, in
 }
 
 static bool is_too_long_for_halos(const hw_substeps *self, hw_span span) {
-    return self->collisionless &&
-           log(span.to / span.from) >
-               LONGEST_COSMOLOGICAL_SUBSTEP * sqrt(fmin(self->accuracy / HW_DEFAULT_ACCURACY, 1));
+    return self->collisionless && log(span.to / span.from) > LONGEST_COSMOLOGICAL_SUBSTEP * step_scale(self);
 }
 
 /* One step under the set's short-range force on itself. The accelerations must be of that force, and are
@@ -264,8 +260,7 @@ static hw_status evolve(active_set all, hw_span span, int ticks, hw_error *error
     active_set fast = {.substeps = all.substeps};
     if (ticks > 1) HW_TRY(partition_fast(all, hw_omega2_limit(&all.substeps->criterion, span), &fast, error));
     if (!can_afford(fast, ticks / 2)) fast.total = fast.count = 0;
-    /* Setting the fast ones apart costs three evaluations of them, and halving for all costs one more of all.
-     */
+    /* Sub-steps for the fast ones cost three evaluations of them; halving the step costs one of all. */
     if (3 * fast.total > all.total && can_afford(all, ticks / 2)) fast = all;
     HW_TRY(hw_ranks_status(all.substeps->store->ranks, error));
     if (fast.total == all.total) return evolve_by_halves(all, span, ticks, error);
