@@ -17,6 +17,11 @@ set(CMAKE_C_VISIBILITY_PRESET hidden)
 set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 
 if(EMSCRIPTEN)
+  # Earlier versions can delay a load that fills a vector until after its memory has been overwritten.
+  if(CMAKE_C_COMPILER_VERSION VERSION_LESS 16)
+    message(FATAL_ERROR "Clang ${CMAKE_C_COMPILER_VERSION} miscompiles WebAssembly SIMD. Use an Emscripten with Clang 16 "
+      "or later, or on Debian 12 install clang-16 and set EM_CLANG_ADD_VERSION=16. Then remove this build folder.")
+  endif()
   # So that one set of objects links both with threads and without.
   add_compile_options(-matomics -mbulk-memory -msimd128 -mnontrapping-fptoint)
 endif()

@@ -47,6 +47,14 @@ install_new_node() {
     PATH=$PWD/build-node/bin:$PATH
 }
 
+# Debian 12's Emscripten has Clang 14, which CMakeLists.txt refuses, but it can drive a later one.
+install_emscripten() {
+    install emscripten
+    (($(emcc -dM -E -xc /dev/null | sed -n 's/.*__clang_major__ //p') < 16)) || return 0
+    install clang-16
+    export EM_CLANG_ADD_VERSION=16
+}
+
 # Installs conda-forge's packages into build-NAME.
 conda_environment() {
     local folder=$PWD/build-$1
