@@ -7,6 +7,7 @@ foreach(name portable fft hooks)
   if(EMSCRIPTEN)
     # This Emscripten's loader asks Node's fetch for a file path, so the module is embedded instead.
     target_link_options(test_${name} PRIVATE -sSINGLE_FILE=1 -sALLOW_MEMORY_GROWTH=1 -sEXIT_RUNTIME=1)
+    target_link_libraries(test_${name} PRIVATE $<TARGET_OBJECTS:kernels_scalar>) # see src/base/simd/isa.h
   endif()
 endforeach()
 

@@ -29,11 +29,20 @@ typedef int hw_isa;
 hw_status hw_isa_choose(hw_isa *isa, hw_error *error);
 const char *hw_isa_name(hw_isa isa);
 
+/* In WebAssembly only the tests run the scalar kernels, which would add a sixth to a page's download. A weak
+ * reference leaves them out of a program that does not link their objects itself. */
+#ifdef __EMSCRIPTEN__
+#define HW_WEAKEN_SCALAR(name) extern const name name##_scalar __attribute__((weak));
+#else
+#define HW_WEAKEN_SCALAR(name)
+#endif
+
 /* For a struct type `name` of function pointers, declares the copy for each instruction set, and
  * name_for(isa). */
 #define HW_KERNELS_EXTERN(name, isa) extern const name name##_##isa;
 #define HW_KERNELS_ADDRESS(name, isa) &name##_##isa,
 #define HW_DECLARE_KERNELS(name)                                                                             \
+    HW_WEAKEN_SCALAR(name)                                                                                   \
     HW_EACH_ISA(HW_KERNELS_EXTERN, name)                                                                     \
     static inline const name *name##_for(hw_isa isa) {                                                       \
         static const name *const copies[] = {HW_EACH_ISA(HW_KERNELS_ADDRESS, name)};                         \
