@@ -65,7 +65,8 @@ test("a link gives the box that Node makes, whose timeline goes back and whose s
     await expectNoOverlap(page);
 
     await page.locator("#timeline").fill("0.42");
-    await expectText(page, "#epoch", "Dark matter · redshift 1.38");
+    // The box stands on a whole step, and there are 63 to a tenfold expansion: 1 + z = 10 ** (24 / 63).
+    await expectText(page, "#epoch", "Dark matter · redshift 1.40");
     assert.ok(await page.isHidden("#volume-card"));
     await page.locator("#timeline").fill("0.5");
     await expectText(page, "#epoch", epoch);
