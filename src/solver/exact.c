@@ -169,6 +169,8 @@ static hw_status sort(exact *self, hw_cell_tree *tree, const hw_particle_set *pa
 
 static hw_status sort_sources(exact *self, const hw_force_request *request, hw_error *error) {
     const hw_particle_set *sources = request->sources;
+    /* The mesh and the sort's scratch space are about equally large, and are never needed together. */
+    if (self->moves != 0) hw_buffer_discard(&self->long_range.spline.mesh.values);
     self->moves = 0;
     self->fmm.total = sources->subset ? hw_ranks_total(sources->ranks, sources->subset_count)
                                       : hw_set_total(sources, HW_ALL_KINDS);
@@ -192,6 +194,7 @@ static hw_status sort_sources(exact *self, const hw_force_request *request, hw_e
 static hw_status solve_mesh(exact *self, const hw_particle_set *results, double *energy, hw_error *error) {
     const hw_sorted *sorted = &self->fmm.sources.tree.sorted;
     hw_gradient_survey survey;
+    hw_scratch_discard(self->base.compute.scratch);
     for (bool is_first = true;; is_first = false) {
         HW_TRY(hw_long_range_solve(&self->long_range, sorted, energy, error));
         HW_TRY(hw_long_range_accelerate(&self->long_range, sorted, results, &survey, error));

@@ -175,6 +175,7 @@ static hw_status deposit(estimator *self, hw_kinds kinds, double mass, hw_error 
     particles = hw_store_arrays(store, kinds);
     hw_sorted_def order = {&store->space, &particles, .per_mass = 1 / mass, .domains = &self->domains};
     HW_TRY(hw_sorted_gather(&self->sorted, &order, hw_store_compute(store), error));
+    hw_scratch_discard(&store->scratch);
     return hw_spline_mesh_deposit(&self->grid, &self->sorted, error);
 }
 

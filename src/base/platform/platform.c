@@ -207,19 +207,28 @@ void *hw_system_allocate(size_t bytes, size_t alignment) {
     return block;
 }
 
+#ifdef ON_LINUX
+static void advise_if_huge(void *block, int advice) {
+    if ((uintptr_t)block % HUGE_PAGE == 0)
+        madvise(block, malloc_usable_size(block) / HUGE_PAGE * HUGE_PAGE, advice);
+}
+#endif
+
 void hw_system_discard(void *block) {
 #ifdef ON_LINUX
-    if ((uintptr_t)block % HUGE_PAGE == 0)
-        madvise(block, malloc_usable_size(block) / HUGE_PAGE * HUGE_PAGE, MADV_DONTNEED);
+    advise_if_huge(block, MADV_DONTNEED);
 #else
     (void)block;
 #endif
 }
 
 /* glibc keeps the pages of freed blocks of up to 32 MB, and they would add to the peak of a job's next part.
- */
+ * It also puts small blocks in their place, each of which would bring a whole huge page back. */
 void hw_system_free(void *block) {
     hw_system_discard(block);
+#ifdef ON_LINUX
+    advise_if_huge(block, MADV_NOHUGEPAGE);
+#endif
     free(block);
 }
 
