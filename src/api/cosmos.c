@@ -1,5 +1,6 @@
 /* Making volumes expand under a cosmology, and moving them along its timeline. */
 #include "api/internal/importing.h"
+#include "api/internal/running.h"
 #include "api/internal/sharing.h"
 #include "api/world.h"
 #include "cosmology/initial_conditions_2lpt.h"
@@ -22,14 +23,10 @@ static const double DENSITY_TOLERANCE = 0.02;
  * best start is the latest at which 2LPT is still accurate, judged by the rms density contrast. */
 static const double LATEST_START = 24, MOST_STARTING_SIGMA = 0.15;
 
-/* The timeline's steps are even in log a. At the default accuracy LATE_STEPS of them lead from LATE_EPOCH to
- * a = 1, so that each ends on one of the moments at which a run follows its subhalos. */
-static const double LATE_STEPS = 63, LATE_EPOCH = 0.1;
-
 /* Before halos can form, this many steps are taken as one, since the kicks follow linear growth exactly. */
 static const double EARLY_STRIDE = 4;
 
-/* With particles of at least this mass, in Msun, the first halos form after LATE_EPOCH. Lighter particles
+/* With particles of at least this mass, in Msun, the first halos form after HW_LATE_EPOCH. Lighter particles
  * resolve a higher density contrast, so that scale factor falls roughly as this power of their mass. Should
  * halos form earlier still, the time-step criterion divides the steps. */
 static const double LATE_FORMING_MASS = 1e10, FORMATION_POWER = 0.08;
@@ -193,23 +190,24 @@ static double earliest_halo_formation(const hw_store *store) {
     hw_particle_set all = hw_store_arrays(store, HW_ALL_KINDS);
     double mass =
         ldexp(store->space.units.mass_g / HW_SUN_G, hw_set_mass_bounds(&all, HW_ALL_KINDS).typical_exponent);
-    return LATE_EPOCH * pow(fmin(mass / LATE_FORMING_MASS, 1), FORMATION_POWER);
+    return HW_LATE_EPOCH * pow(fmin(mass / LATE_FORMING_MASS, 1), FORMATION_POWER);
 }
 
-/* The first scale factor past `a` that is a whole number of strides from LATE_EPOCH. */
+/* The first scale factor past `a` that is a whole number of strides from HW_LATE_EPOCH. */
 static double next_on_timeline(const hw_world *world, double a, double stride) {
     const double rounding = 1e-6;
-    double steps = ceil(LATE_STEPS * sqrt(fmax(HW_DEFAULT_ACCURACY / hw_world_accuracy(world), 1)));
-    double taken = steps * (1 - log(a) / log(LATE_EPOCH)),
+    double steps = ceil(HW_LATE_STEPS * sqrt(fmax(HW_DEFAULT_ACCURACY / hw_world_accuracy(world), 1)));
+    double taken = steps * (1 - log(a) / log(HW_LATE_EPOCH)),
            next = (floor(taken / stride + rounding) + 1) * stride;
-    return fmin(pow(LATE_EPOCH, 1 - next / steps), 1);
+    return fmin(pow(HW_LATE_EPOCH, 1 - next / steps), 1);
 }
 
 double hw_cosmos_next(const hw_world *world, double a) {
     double far = next_on_timeline(world, a, EARLY_STRIDE);
     /* The first test only saves a pass over the masses. */
-    return far <= LATE_EPOCH && far <= earliest_halo_formation(&world->store) ? far
-                                                                              : next_on_timeline(world, a, 1);
+    return far <= HW_LATE_EPOCH && far <= earliest_halo_formation(&world->store)
+               ? far
+               : next_on_timeline(world, a, 1);
 }
 
 hw_status hw_cosmos_advance(hw_world *world, double until, hw_error *error) {

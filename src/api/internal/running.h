@@ -4,6 +4,11 @@
 
 #include "halowell/halowell.h"
 
+/* A cosmology's steps are even in log a. At the default accuracy this many lead from this scale factor to
+ * a = 1. */
+#define HW_LATE_STEPS 63
+#define HW_LATE_EPOCH 0.1
+
 /* Works out the forces for the first step, and the energy if the law has one. */
 hw_status hw_world_prepare_step(hw_world *world, hw_error *error);
 

@@ -7,17 +7,16 @@
 #include "api/internal/sharing.h"
 #include "io/text/units.h"
 
-enum { DEFAULT_MOMENTS = 64 };
+/* The count of moments spans the time from HW_LATE_EPOCH to a = 1, evenly in log a, so by default every step
+ * there ends on one. The same spacing goes on to earlier times, where a moment counts only once there are
+ * subhalos. */
+enum { DEFAULT_MOMENTS = HW_LATE_STEPS + 1 };
 
 /* Until the first subhalo forms, it is looked for only at this many moments' spacing: every third one. */
 enum { MOMENTS_WHILE_EMPTY = 22 };
 
 /* A tracker copes with more repeated ids than this, so it will not refuse the run half way. */
 static const double MOST_DUPLICATES_PER_DARK_PARTICLE = 0.01;
-
-/* The count of moments spans the time from here to a = 1, evenly in log a. The same spacing goes on to
- * earlier times, where a moment counts only once there are subhalos. */
-static const double FIRST_SCALE_FACTOR = 0.1;
 
 static hw_status settle_moments(hw_context *context, hw_saved_run *saved, const uint64_t *moments,
                                 hw_error *error) {
@@ -105,7 +104,7 @@ hw_status hw_tracking_save(hw_run_tracking *tracking, hw_error *error) {
 /* How many whole intervals between moments there are from `a` to a = 1. */
 static double intervals_left(double a, int moments) {
     const double rounding = 1e-6;
-    return floor((moments - 1) * log(a) / log(FIRST_SCALE_FACTOR) + rounding);
+    return floor((moments - 1) * log(a) / log(HW_LATE_EPOCH) + rounding);
 }
 
 /* Each evenly spaced time falls to the last step that is not after it. */
@@ -118,7 +117,7 @@ static hw_status find_if_moment(hw_run_tracking *tracking, hw_world *world, bool
     *is_moment = intervals_left(a, moments) > intervals_left(next, moments) || a == 1;
     if (!is_empty) return HW_OK;
     /* A run that starts late has its first moment at its start. */
-    if (next > FIRST_SCALE_FACTOR) {
+    if (next > HW_LATE_EPOCH) {
         *is_moment = true;
     } else if (*is_moment) {
         hw_subhalos found;
