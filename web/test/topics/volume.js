@@ -70,7 +70,7 @@ test("a link gives the box that Node makes, whose timeline goes back and whose s
     assert.ok(await page.isHidden("#volume-card"));
     await page.locator("#timeline").fill("0.5");
     await expectText(page, "#epoch", epoch);
-    await expectInAddress(page, "moment", 0.5);
+    await expectInAddress(page, "moment", 0.499); // 10 ** (-19 / 63)
 
     await page.locator("#volume-omegaMatter").fill("1");
     await expectInAddress(page, "omega-m", 1);
