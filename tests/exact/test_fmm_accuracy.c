@@ -39,6 +39,18 @@ TEST(a_thin_disc_and_a_flat_one) {
     }
 }
 
+/* One point gives all of the force, so no other source's error is smaller. */
+TEST(a_star_with_a_swarm_of_test_particles) {
+    sample set = open_volume();
+    rng random = {7};
+    add_point(&set, 0, 0, 0, 1, 0);
+    for (int i = 0; i < COUNT; i++) {
+        double x = rng_normal(&random), y = rng_normal(&random), z = rng_normal(&random);
+        add_point(&set, x, y, z, 0, 0);
+    }
+    assert_every_accuracy(&set);
+}
+
 TEST(filaments_in_the_open_and_round_a_box) {
     for (int at = 0; at < 4; at++) {
         sample set = at < 3 ? open_volume() : sample_box(20, 20, 20);
@@ -117,6 +129,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_halo_with_the_default_softening_none_and_a_wide_one),
         cmocka_unit_test(a_thin_disc_and_a_flat_one),
+        cmocka_unit_test(a_star_with_a_swarm_of_test_particles),
         cmocka_unit_test(filaments_in_the_open_and_round_a_box),
         cmocka_unit_test(a_shell_and_a_cube),
         cmocka_unit_test(softenings_and_masses_that_all_differ),

@@ -9,6 +9,11 @@
 /* An expansion converges only while the two radii are under the distance. This much of it leaves a margin. */
 static const float WIDEST_ANGLE = 0.85F;
 
+/* An angle that is all the target's errs more than one that two cells share. So a source counts as at least
+ * this part of the target's size, which matters where one small source gives most of the force, as a star
+ * does. */
+static const float SMALLEST_SOURCE = 0.2F;
+
 /* The split force stops at the cut-off, with a kink, and an expansion does not. Across it, errors grow as if
  * from this distance, and the kink adds to them. */
 static const float ACROSS_CUTOFF_SCALE = 0.5F;
@@ -99,7 +104,8 @@ HW_INLINE verdict judge_expansions(const hw_tree_walk *walk, const target_cell *
     if (walk->mesh)
         inverse =
             v_select(seen->distance + radii > 1, v_max(inverse, v_all(1 / ACROSS_CUTOFF_SCALE)), inverse);
-    vfloat angle = (seen->size + target->size) * inverse, part = angle;
+    vfloat sizes = v_max(seen->size, v_all(SMALLEST_SOURCE * target->size)) + target->size;
+    vfloat angle = sizes * inverse, part = angle;
     for (int order = 1; order < HW_ORDER; order++) part *= angle;
     if (walk->mesh) {
         vfloat across = v_max(radii - v_abs(1 - seen->distance), v_all(0));
