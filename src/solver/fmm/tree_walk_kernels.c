@@ -110,6 +110,7 @@ HW_INLINE vint list_sources(walker *self, const target_cell *target, const sourc
     add_error(self, sums, judged, PSEUDO_ERROR_SCALE * target->coherence);
     vint whole = left & ~judged.passes & (seen->count != 0);
     self->space->targets.mixed |=
+        self->group.lists_softenings &&
         v_any((judged.passes | whole) & (seen->max_softening > self->group.min_softening));
     HW_ALIGNED uint32_t numbers[HW_LANES], firsts[HW_LANES], counts[HW_LANES];
     v_spill(numbers, seen->number);
