@@ -20,8 +20,9 @@ static const double STEPS_PER_UNIT = 0x1p11;
 /* The finest step of the sorted positions may be this part of the default softening. */
 static const double COARSEST_RESOLUTION = 0.1;
 
-/* A split that was chosen from a survey stands, unless its own survey asks for this part of its error. */
-static const double WORTH_SOLVING_AGAIN = 0.6;
+/* The mesh is solved a third time only if the second survey asks for under this part of the second's error.
+ */
+static const double WORTH_SOLVING_AGAIN = 0.45;
 
 typedef struct exact {
     hw_solver base;
@@ -55,6 +56,12 @@ static void discard(hw_solver *solver) {
     hw_buffer_discard(&self->long_range.spline.mesh.values);
 }
 
+static void forget_solution(exact *self) {
+    /* The mesh and the next sort's scratch space are about equally large, and are never needed together. */
+    if (self->moves != 0) hw_buffer_discard(&self->long_range.spline.mesh.values);
+    self->moves = 0;
+}
+
 static bool same_split(const hw_split *a, const hw_split *b) {
     return a->cutoff == b->cutoff && a->order == b->order && a->polynomial[1] == b->polynomial[1];
 }
@@ -72,7 +79,8 @@ static hw_status clear_loads(exact *self, hw_error *error) {
     return HW_OK;
 }
 
-/* Two splits are kept, since particles that need more than the first take turns with it at every step. */
+/* The last split is kept as a spare, since particles that need a finer one than the first use both at every
+ * step. */
 static void use_split(exact *self, hw_split split) {
     if (!same_split(&split, &self->split)) {
         bool is_spare = same_split(&split, &self->spare_split);
@@ -112,6 +120,7 @@ static hw_status configure_mesh(exact *self, const hw_particle_set *sources, hw_
 static hw_status configure(hw_solver *solver, const hw_particle_set *sources, hw_error *error) {
     exact *self = (exact *)solver;
     if (self->edits == sources->edits) return HW_OK;
+    forget_solution(self);
     hw_mass_bounds masses = hw_set_mass_bounds(sources, HW_ALL_KINDS);
     HW_TRY(hw_footprint_check(hw_set_count(sources, HW_ALL_KINDS), HW_FOR_EXACT_FORCES, error));
     hw_default_softening_update(&solver->softening, solver->space, sources);
@@ -169,9 +178,7 @@ static hw_status sort(exact *self, hw_cell_tree *tree, const hw_particle_set *pa
 
 static hw_status sort_sources(exact *self, const hw_force_request *request, hw_error *error) {
     const hw_particle_set *sources = request->sources;
-    /* The mesh and the sort's scratch space are about equally large, and are never needed together. */
-    if (self->moves != 0) hw_buffer_discard(&self->long_range.spline.mesh.values);
-    self->moves = 0;
+    forget_solution(self);
     self->fmm.total = sources->subset ? hw_ranks_total(sources->ranks, sources->subset_count)
                                       : hw_set_total(sources, HW_ALL_KINDS);
     self->frame =

@@ -1,5 +1,6 @@
 /* The exact law's rules one at a time: the periodic pull, softening, kinds and units. */
 #include "core/exact_checks.h"
+#include "halowell/cosmos.h"
 
 TEST(a_unit_mass_in_a_unit_cube_pulls_by_the_known_values) {
     const double offsets[2][3] = {{0.25, 0, 0}, {0.1, 0.2, 0.3}};
@@ -181,10 +182,43 @@ TEST(values_in_grams_and_centimetres_give_the_same_relative_forces) {
     }
 }
 
+/* That makes the solver choose its force split again, though no particle has moved. */
+TEST(the_acceleration_at_points_is_right_once_a_box_has_begun_to_expand) {
+    enum { ACROSS = 16, POINTS = 50 };
+    const double side = 50, critical_density = 27.7537;
+    const hw_cosmology cosmology = {.omega_matter = 0.3, .omega_lambda = 0.7, .hubble = 0.7};
+    sample set = sample_box(side, side, side), points = {.def = set.def};
+    set.def.units = (hw_units){3.085678e24, 1.98841e43, 1e5, cosmology.hubble};
+    set.def.lattice_only = true;
+    rng random = {9};
+    add_lattice(&set, &random, ACROSS, 0.1);
+    for (size_t row = 0; row < set.count; row++) {
+        set.particles[row].mass = cosmology.omega_matter * critical_density * pow(side / ACROSS, 3);
+        set.particles[row].softening = 0.1;
+    }
+    double positions[POINTS][3], found[POINTS][3];
+    for (int i = 0; i < POINTS; i++) {
+        hw_particle *point = sample_add_anywhere(&points, &random, HW_STAR, 0);
+        point->softening = 0;
+        memcpy(positions[i], point->position, sizeof positions[i]);
+    }
+    true_forces truth = true_forces_on(&points, &set, POINTS);
+    hw_world *world = sample_world(&set);
+    free(all_accelerations(world));
+    assert_ok(hw_cosmos_begin(world, cosmology, 0.1, &last_error));
+    assert_ok(hw_world_acceleration_at(world, *positions, POINTS, *found, &last_error));
+    assert_accurate(errors_of(*found, &truth), HW_DEFAULT_ACCURACY);
+    hw_world_destroy(world);
+    true_forces_free(&truth);
+    sample_free(&points);
+    sample_free(&set);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_unit_mass_in_a_unit_cube_pulls_by_the_known_values),
         cmocka_unit_test(the_acceleration_at_points_is_what_a_body_would_feel),
+        cmocka_unit_test(the_acceleration_at_points_is_right_once_a_box_has_begun_to_expand),
         cmocka_unit_test(a_pair_is_softened_by_the_spline_of_the_larger_length),
         cmocka_unit_test(unsoftened_particles_on_one_point_feel_only_the_others),
         cmocka_unit_test(every_kind_pulls_and_is_pulled_alike),
