@@ -130,6 +130,32 @@ TEST(a_barely_perturbed_lattice) {
     }
 }
 
+/* The shortest side limits the cut-off. */
+TEST(a_barely_perturbed_lattice_in_a_thin_box) {
+    enum { ACROSS = 20, LAYERS = 4 };
+    sample set = sample_box(ACROSS, ACROSS, LAYERS);
+    for (int i = 0; i < ACROSS * ACROSS * LAYERS; i++) {
+        int x = i % ACROSS, y = i / ACROSS % ACROSS, z = i / ACROSS / ACROSS;
+        add_point(&set, x + 0.5 + 0.02 * sin(2 * PI * y / ACROSS + 2 * PI * x / ACROSS),
+                  y + 0.5 + 0.02 * cos(2 * PI * y / ACROSS), z + 0.5, 1, 0);
+    }
+    assert_every_accuracy(&set);
+}
+
+/* Forces cancel along a wall, and softening weakens what is left. */
+TEST(a_wall_as_thick_as_the_meshs_spacing_and_a_softened_flat_one) {
+    const struct { double width, softening; } walls[] = {{0.012, 0.001}, {0, 0.018}};
+    for (size_t at = 0; at < COUNT_OF(walls); at++) {
+        sample set = sample_box(1, 1, 1);
+        rng random = {27};
+        for (int i = 0; i < 16000; i++) {
+            double x = rng_uniform(&random, 0, 1), y = rng_uniform(&random, 0, 1);
+            add_point(&set, x, y, 0.313 + walls[at].width * rng_normal(&random), 1, walls[at].softening);
+        }
+        assert_every_accuracy(&set);
+    }
+}
+
 /* Each nucleus is far smaller than the mesh's spacing, and the rest lie where the mesh errs most on its
  * force. */
 TEST(nuclei_in_envelopes_as_wide_as_the_cutoff) {
@@ -241,6 +267,8 @@ int main(void) {
         cmocka_unit_test(clumps_across_a_corner),
         cmocka_unit_test(a_well_perturbed_lattice),
         cmocka_unit_test(a_barely_perturbed_lattice),
+        cmocka_unit_test(a_barely_perturbed_lattice_in_a_thin_box),
+        cmocka_unit_test(a_wall_as_thick_as_the_meshs_spacing_and_a_softened_flat_one),
         cmocka_unit_test(nuclei_in_envelopes_as_wide_as_the_cutoff),
         cmocka_unit_test(clustered_particles_get_a_shorter_cutoff_than_a_lattice_on_the_same_mesh),
         cmocka_unit_test(every_isa),

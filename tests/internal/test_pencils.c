@@ -156,8 +156,8 @@ TEST(the_long_range_force_is_the_same_on_any_grid_of_ranks) {
     mesh_forces alone = {.source = &source};
     run_on_ranks(1, find_mesh_forces, &alone);
     assert_true(alone.energy < 0 && alone.survey.steepest > 0 && alone.survey.clumping > 0);
-    assert_true(pencils_on(25, alone.mesh, 2, 0).grid[1] > 1);
-    const int counts[] = {2, 5, 25};
+    assert_true(pencils_on(32, alone.mesh, 2, 0).grid[1] > 1);
+    const int counts[] = {2, 5, 32};
     for (size_t i = 0; i < COUNT_OF(counts); i++) {
         mesh_forces shared = {.source = &source};
         run_on_ranks(counts[i], find_mesh_forces, &shared);

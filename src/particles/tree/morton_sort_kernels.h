@@ -1,4 +1,4 @@
-/* Sorting one tile of a sorted. It is plain C, compiled for each instruction set so that its loops become
+/* Sorting one tile of an hw_sorted. It is plain C, compiled for each instruction set so that its loops become
  * vectors. */
 #ifndef HW_PARTICLES_TREE_MORTON_SORT_KERNELS_H
 #define HW_PARTICLES_TREE_MORTON_SORT_KERNELS_H

@@ -67,7 +67,7 @@ typedef struct running_sums {
     vfloat phi, strongest, tide, coincident;
 } running_sums;
 
-/* The distance starts from the least softening, so that a target's own pair is finite. */
+/* The squared distance starts from LEAST_DISTANCE2, so that a target's own pair is finite. */
 HW_INLINE interaction meet(const hw_source_list *list, size_t first, const pair_target *target,
                            pair_form form) {
     interaction pair = {.distance2 = v_all(LEAST_DISTANCE2),

@@ -43,23 +43,34 @@ static const double LONGEST_CUBIC = 3.25;
 
 /* The particles' sensitivity is their rms error over the root of Q. Its square is estimated from a survey,
  * with these factors. docs/exact-law.md has the sets that they were fitted on. */
-static const double SMOOTH_SENSITIVITY2 = 1.3, PER_CLUMPING = 14;
+static const double SMOOTH_SENSITIVITY2 = 3, PER_CLUMPING = 14;
 
-/* A lattice's own modes alias, so it needs several times what random points do. By dimensions. Shot noise
- * under LATTICE_SHOT_NOISE is that of a clustered set. */
-static const double PER_SHOT_NOISE[] = {[2] = 120, [3] = 1100}, LATTICE_SHOT_NOISE = 0.01;
+/* The factor for shot noise, by dimensions, is a lattice's, whose own modes alias. Shot noise under
+ * LATTICE_SHOT_NOISE comes from a clustered set instead, so it counts for less. */
+static const double PER_SHOT_NOISE[] = {[2] = 120, [3] = 2200}, LATTICE_SHOT_NOISE = 0.01;
 
 /* The error of quintic splines falls so steeply with the cut-off that a margin costs little. */
 static const double QUINTIC_MARGIN = 1.5;
 
-/* That of a cosmic web, with a margin; and what small sets are taken to have at least, since the errors of a
- * few particles do not average out. */
-static const double WEB_SENSITIVITY = 1.57, FEW_SENSITIVITY = 20;
+/* The least sensitivity that is allowed for. It is that of a smooth wall or filament about a spacing thick,
+ * along which the forces cancel; a survey cannot tell one from a cosmic web, which has half as much. */
+static const double LEAST_SENSITIVITY = 2.4;
+
+/* Likewise for small sets, since the errors of a few particles do not average out. */
+static const double FEW_SENSITIVITY = 20;
 enum { FEW_PARTICLES = 2000 };
+
+/* Softening weakens the whole force, but not the mesh's error. So the sensitivity grows by this factor for
+ * each spacing in the softening's radius, up to the second number of them. */
+static const double PER_SOFTENED_SPACING = 1.5, MOST_SOFTENED_SPACINGS = 2.5;
 
 /* The mesh is sized for a cut-off of this many spacings at an accuracy of 0.001, and for more at finer ones,
  * since its error falls as that power of them. By dimensions. */
 static const double SPACINGS[] = {[2] = 4.0, [3] = 3.75}, MESH_ERROR_POWER = 5.7;
+
+/* Initial conditions need this many times those spacings. A thin box gets a finer mesh, to have room for
+ * them. */
+static const double LATTICE_ROOM = 1.7;
 
 /* Where the mesh's force sets the length of the steps, the cut-off keeps this share of those spacings. A
  * shorter one would divide the steps, and the mesh's errors add up over a run. */
@@ -122,24 +133,26 @@ hw_status hw_mesh_plan_make(hw_mesh_plan *plan, const hw_space *space, hw_mesh_n
             error, HW_BAD_INPUT,
             "a softening of %g reaches past half the shortest side; the exact law needs at most %g",
             needs.softening, shortest / 2 / HW_SPLINE_RADIUS);
-    *plan =
-        (hw_mesh_plan){dimensions,
-                       {1, 1, 1},
-                       needs.accuracy,
-                       .least_cutoff = softened,
-                       .least_sensitivity = needs.count < FEW_PARTICLES ? FEW_SENSITIVITY : WEB_SENSITIVITY};
+    *plan = (hw_mesh_plan){needs, dimensions, .mesh = {1, 1, 1}};
 
-    double usual = SPACINGS[dimensions] * pow(fmax(0.001 / needs.accuracy, 1), 1 / MESH_ERROR_POWER);
+    double for_accuracy = SPACINGS[dimensions] * pow(0.001 / needs.accuracy, 1 / MESH_ERROR_POWER);
+    double usual = fmax(for_accuracy, SPACINGS[dimensions]);
     double nodes = NODES_PER_PARTICLE[dimensions] * pow(usual / SPACINGS[dimensions], dimensions / 2.0) *
                    (double)HW_MAX(needs.count, 1);
-    double cutoff = usual * shortest * pow(volume_of(space, shortest) / nodes, 1.0 / dimensions);
-    cutoff = fmax(fmin(cutoff, LONGEST_CUTOFF * shortest), softened);
+    double usual_spacing = shortest * pow(volume_of(space, shortest) / nodes, 1.0 / dimensions);
+    double longest = LONGEST_CUTOFF * shortest, cutoff = fmax(fmin(usual * usual_spacing, longest), softened);
     double free_spacings = fmin(pow(FEW_NODES / volume_of(space, cutoff), 1.0 / dimensions), MOST_SPACINGS);
     double spacings = fmax(usual, free_spacings);
-    HW_TRY(size_mesh(plan, space, needs.rank_count, cutoff / spacings, error));
-    double fewest = needs.long_steps ? LONG_STEPS_SHARE * usual : FEWEST_SPACINGS;
-    plan->least_spacings = fmax(free_spacings > usual ? spacings : fewest, softened / plan->spacing);
-    plan->most_spacings = fmax(fmin(LONGEST_CUTOFF * shortest / plan->spacing, MOST_SPACINGS), spacings);
+    double spacing = fmin(cutoff / spacings, longest / fmin(LATTICE_ROOM * for_accuracy, MOST_SPACINGS));
+    HW_TRY(size_mesh(plan, space, needs.rank_count, spacing, error));
+    plan->most_spacings = fmax(fmin(longest / plan->spacing, MOST_SPACINGS), spacings);
+
+    /* A survey underrates the error on a mesh that is much finer than the particles, as a thin box's is. The
+     * cut-off then keeps its usual length, at which the pairs cost no more than usual. */
+    double fewest = FEWEST_SPACINGS * fmax(usual_spacing / spacing, 1);
+    if (needs.long_steps) fewest = fmax(fewest, LONG_STEPS_SHARE * usual);
+    if (free_spacings > usual) fewest = spacings;
+    plan->least_spacings = fmax(fmin(fewest, plan->most_spacings), softened / plan->spacing);
     return HW_OK;
 }
 
@@ -147,10 +160,15 @@ static double allowed_error(const hw_mesh_plan *plan, hw_gradient_survey survey)
     double lattice = survey.shot_noise * survey.shot_noise / (survey.shot_noise + LATTICE_SHOT_NOISE);
     double sensitivity2 =
         SMOOTH_SENSITIVITY2 + PER_CLUMPING * survey.clumping + PER_SHOT_NOISE[plan->dimensions] * lattice;
-    return plan->accuracy / fmax(sqrt(sensitivity2), plan->least_sensitivity);
+    double softened_spacings =
+        fmin(HW_SPLINE_RADIUS * plan->needs.softening / plan->spacing, MOST_SOFTENED_SPACINGS);
+    double sensitivity =
+        fmax(sqrt(sensitivity2), plan->needs.count < FEW_PARTICLES ? FEW_SENSITIVITY : LEAST_SENSITIVITY);
+    return plan->needs.accuracy / (sensitivity * hypot(1, PER_SOFTENED_SPACING * softened_spacings));
 }
 
-/* The least that bring the design's error down to `allowed`, or else the most that the plan has room for. */
+/* The fewest spacings that bring the design's error down to `allowed`, or else the most that the plan has
+ * room for. */
 static double spacings_for(const hw_mesh_plan *plan, hw_spline_order order, double allowed) {
     double spacings =
         fmax(plan->least_spacings, (order == HW_CUBIC ? CUBIC_DESIGNS : QUINTIC_DESIGNS)->spacings);
@@ -168,7 +186,7 @@ hw_split hw_split_choose(const hw_mesh_plan *plan, hw_gradient_survey survey) {
         split.order = HW_QUINTIC;
         spacings = spacings_for(plan, HW_QUINTIC, allowed / QUINTIC_MARGIN);
     }
-    split.cutoff = fmax(spacings * plan->spacing, plan->least_cutoff);
+    split.cutoff = fmax(spacings * plan->spacing, HW_SPLINE_RADIUS * plan->needs.softening);
     design chosen = design_at(split.order, spacings);
     split.error = chosen.error;
     memcpy(split.polynomial + 1, chosen.polynomial, sizeof chosen.polynomial);

@@ -7,15 +7,21 @@
 #include "solver/fmm/fmm.h"
 #include "solver/p3m/long_range.h"
 
-/* What follows from the box, the count and the accuracy, wherever the particles are. */
+typedef struct hw_mesh_needs {
+    uint64_t count; /* of the particles, on all the ranks */
+    int rank_count;
+    double softening; /* the greatest */
+    double accuracy;
+    bool long_steps; /* the mesh's force sets the steps, so a short cut-off would save nothing */
+} hw_mesh_needs;
+
+/* What follows from those and the box, wherever the particles are. */
 typedef struct hw_mesh_plan {
+    hw_mesh_needs needs;
     int dimensions;
     int mesh[3];
-    double accuracy;
     double spacing;                       /* of the nodes, on the axis where they are furthest apart */
     double least_spacings, most_spacings; /* in the cut-off */
-    double least_cutoff;                  /* that the softening needs */
-    double least_sensitivity;             /* that is allowed for */
 } hw_mesh_plan;
 
 typedef struct hw_split {
@@ -25,15 +31,6 @@ typedef struct hw_split {
     double polynomial[HW_SPLIT_DEGREE + 1];
     double difference[HW_STENCIL_RADIUS];
 } hw_split;
-
-typedef struct hw_mesh_needs {
-    uint64_t count; /* of the particles, on all the ranks */
-    int rank_count;
-    double softening; /* the greatest */
-    double accuracy;
-    bool
-        long_steps; /* the mesh's force sets the length of the steps, so a short cut-off would save nothing */
-} hw_mesh_needs;
 
 hw_status hw_mesh_plan_make(hw_mesh_plan *plan, const hw_space *space, hw_mesh_needs needs, hw_error *error);
 
