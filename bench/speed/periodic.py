@@ -21,7 +21,7 @@ SIDE = 100
 HALO_SCALE, HALO_CUT = 0.3, 10
 DT = 1e-6
 
-ACCURACIES = (0.01, 0.003, 0.001, 0.0003, 0.0001)
+ACCURACIES = (0.01, 0.003, 0.002, 0.001, 0.0003, 0.0001)
 GROMACS_SETTINGS = {
     "web": [
         Settings(128, 2.5, 1e-3),

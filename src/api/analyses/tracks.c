@@ -4,6 +4,7 @@
 #include "analysis/properties/subhalo.h"
 #include "analysis/tracking/tracker.h"
 #include "api/analyses/subhalos.h"
+#include "api/internal/memory_need.h"
 
 /* Snapshots' headers may hold the box and the units as floats. */
 static const double HEADER_PRECISION = 1e-5;
@@ -83,7 +84,7 @@ static hw_status follow(hw_tracker *tracker, hw_world *world, linking *own, bool
     hw_binding binding;
     HW_TRY(check_follows(tracker, &series, moment, error));
     /* In a run the tracker's memory would otherwise come on top of the solver's. */
-    if (world->solver->calls->discard) world->solver->calls->discard(world->solver);
+    hw_world_discard_solver_caches(world);
     HW_TRY(hw_world_subhalo_linking(world, &def.halos, error));
     HW_TRY(link_halos(own, world, def.halos, error));
     HW_TRY(hw_world_binding(world, &def, &own->fof.halos, &binding, error));

@@ -60,3 +60,7 @@ hw_status hw_world_free_solver_caches(hw_world *world, hw_error *error) {
     hw_world_def def = hw_world_describe(world).def;
     return hw_world_set_law(world, &def, error);
 }
+
+void hw_world_discard_solver_caches(hw_world *world) {
+    if (world->solver->calls->discard) world->solver->calls->discard(world->solver);
+}

@@ -18,4 +18,7 @@ double hw_world_power_nodes(const hw_world *world, hw_power_def def);
 /* Frees the mesh and trees, to make room. No result changes. */
 hw_status hw_world_free_solver_caches(hw_world *world, hw_error *error);
 
+/* Gives back the pages of the solver's tree and mesh, between two steps. The forces stay known. */
+void hw_world_discard_solver_caches(hw_world *world);
+
 #endif

@@ -4,6 +4,7 @@
 
 #include "api/internal/drawing.h"
 #include "api/internal/gravity.h"
+#include "api/internal/memory_need.h"
 #include "base/ranks/ranks.h"
 #include "io/notes.h"
 #include "io/results/table_writer.h"
@@ -120,6 +121,7 @@ hw_status hw_run_save_snapshot(hw_run_state *self, const char *name, double mome
     hw_world *world = hw_run_world(self);
     hw_context_compute(&self->context);
     HW_TRY(hw_context_pause(&self->context, look_ahead(self, moment, error)));
+    hw_world_discard_solver_caches(self->ahead ? self->ahead : world);
     HW_TRY(hw_tracking_save(&self->tracking, error));
     HW_TRY(sync_log(self, error));
     HW_TRY(create(self, name, error));
