@@ -235,10 +235,7 @@ static hw_status accelerate_sources(exact *self, const hw_force_request *request
         HW_TRY(hw_long_range_potentials(&self->long_range, sorted, request->sources,
                                         hw_split_offsets(&self->split, self->base.space), error));
     /* Only targets could use the mesh again, and ranks have none. They need the room for their ghosts. */
-    if (mesh && request->sources->ranks) {
-        hw_buffer_discard(&self->long_range.spline.mesh.values);
-        hw_scratch_discard(self->base.compute.scratch);
-    }
+    if (mesh && request->sources->ranks) hw_buffer_discard(&self->long_range.spline.mesh.values);
     HW_TRY(hw_fmm_build(&self->fmm, &self->fmm.sources, error));
     hw_walk_sums sums =
         hw_fmm_walk(&self->fmm, request, hw_solver_is_smooth(&self->base, request->collisionless), mesh,

@@ -227,7 +227,10 @@ hw_status hw_ghosts_fetch(hw_ghost_exchange *exchange, hw_cell_tree *forest, con
     shipping self = {exchange, forest, domains,
                      .array_count = MOST_ARRAYS - (forest->tree.sorted.fine[0] ? 0 : 3)};
     HW_TRY(send_parcels(&self, compute, error));
-    return receive_parcels(&self, compute.workers, error);
+    hw_buffer_discard(&exchange->sent);
+    HW_TRY(receive_parcels(&self, compute.workers, error));
+    hw_buffer_discard(&exchange->received.buffer);
+    return HW_OK;
 }
 
 void hw_ghost_exchange_free(hw_ghost_exchange *exchange) {
