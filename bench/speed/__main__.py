@@ -7,13 +7,13 @@ import tempfile
 
 from analyses import calls, files, index, measures, python
 from classic import classic, frame, page
-from growth import scaling, shapes, small, span, threads
+from growth import memory, scaling, shapes, small, span, threads
 from isolated import isolated
 from periodic import errors, exact
 from rows import HEADER
 from subhalos import subhalos
 
-# docs/benchmarks.md has the first eight. The last prints a table of its own.
+# The last prints a table of its own.
 PARTS = {
     part.__name__: part
     for part in (
@@ -25,6 +25,7 @@ PARTS = {
         measures,
         subhalos,
         files,
+        memory,
         python,
         calls,
         page,

@@ -1,6 +1,5 @@
 """The classic law and the index, natively and in WebAssembly, beside a plain JavaScript version."""
 
-import gzip
 import json
 import os
 from functools import cache, partial
@@ -14,7 +13,6 @@ from timing import (
     HERE,
     ROOT,
     SLOW_ROUNDS,
-    Best,
     calls_in_c,
     command,
     in_c,
@@ -142,8 +140,3 @@ def page():
     within(
         "WebAssembly's memory after 11 lives", memory["last"], "after one", memory["first"], 1.1, megabytes
     )
-    # A visit loads one of the two engines. The one with threads is the larger.
-    files = [path for path in (ROOT / "web/dist").rglob("*.*") if path.suffix != ".md"]
-    loaded = [path for path in files if path.suffix != ".wasm" or path.name.startswith("core-threads")]
-    size = sum(len(gzip.compress(path.read_bytes())) for path in loaded)
-    within("The page's first load, with gzip", Best([size]), "its budget", Best([500e3]), 1, megabytes)

@@ -12,13 +12,14 @@ import h5py
 import numpy as np
 from analyses import index_row, snapshot_rows
 from periodic import DATA
-from rows import megabytes, parallelism, share, skipped, within
+from rows import duration, megabytes, parallelism, share, skipped, within
 from sets import SHEET, VOLUME
 from subhalos import one_halo
 from timing import (
     BUILD,
     ROUNDS,
     SLOW_ROUNDS,
+    Best,
     command,
     command_with_memory,
     in_c,
@@ -87,9 +88,16 @@ def scaling():
                 *(partial(command_with_memory, *words, threads=2) for words in pair), rounds=SLOW_ROUNDS
             )
             work = f"`{pair[0][0]}` on two threads, {_large(base)}"
-            within(work, whole["seconds"], "a tenth", tenth["seconds"], 13)
+            within(work, whole["seconds"], "a tenth", tenth["seconds"], 11 if pair[0][0] == "run" else 13)
             within("Its memory", whole["bytes"], "a tenth", tenth["bytes"], 11, megabytes)
     snapshot_rows(_large(VOLUME))
+
+
+def memory():
+    words = ("run", "--preset=lcdm", "--particles=128", "--box=200", "--out=run", "--overwrite")
+    (run,) = side_by_side(partial(command_with_memory, *words, threads=2), rounds=1)
+    work = f"Peak memory of a ΛCDM `run` of 128³ to z = 0 ({duration(run['seconds'])} on two threads)"
+    within(work, run["bytes"], "150 bytes a particle", Best([150 * 128**3]), 1, megabytes)
 
 
 def _share_of_two_processes(file, calls):
