@@ -80,6 +80,12 @@ async function handOf(page) {
       await hand.up(path.at(-1), rest);
     },
     tap: (point) => hand.drag([point]),
+    /** The eraser's cursor tells when a click would remove a well. A finger has no cursor. */
+    async aimAtWell([right, down]) {
+      if (page.screen === "phone") return;
+      await page.mouse.move(x + right, y + down);
+      await page.waitForSelector("#sky[style*='cursor: pointer']");
+    },
   };
   return hand;
 }
@@ -195,11 +201,14 @@ async function playInField(page) {
   await hand.move([0, -80]);
   await hand.up([0, -80], 0);
   const thrown = await worldOf(page);
-  const { wellMass, velocity } = thrown.galaxies[1];
+  const { wellMass, position, velocity } = thrown.galaxies[1];
+  // The camera's tilt stretches the way up the screen by about a seventh.
+  assertNear(((position[1] - 64) * cell) / 80, 8 / 7, 0.02);
   assertNear(wellMass / first.wellMass, 4, 1e-6);
   assert.ok(velocity[1] > 5 && velocity[1] > Math.abs(velocity[0]), `it flies at ${velocity}`);
 
   await press(page, "#tool-erase");
+  await hand.aimAtWell([0, -80]);
   await hand.tap([0, -80]);
   await expectText(page, "#epoch", "1 well ");
   await hand.drag([
