@@ -6,14 +6,15 @@
 #include <stdlib.h>
 #include <time.h>
 
+#include "api/internal/properties.h"
 #include "api/internal/running.h"
 #include "api/internal/sharing.h"
 #include "halowell/halowell.h"
 #include "halowell/jobs.h"
 #include "ranks/launch.h"
 
-/* Just short of the timeline's last step, so that the step before it is quick. */
-static const double START = 0.9715;
+/* The scale factor at the start. It must leave room for two steps before 1. */
+static const double START = 0.9;
 
 static hw_transport real;
 static double resumed; /* this rank's processor time when it last came back from a collective call */
@@ -115,8 +116,10 @@ int main(int argc, char **argv) {
     hw_world *world = NULL;
     hw_error error;
     hw_status status = make_world(argv[1], (int)strtol(argv[2], NULL, 10), ranks, &world, &error);
-    /* This short step balances the domains and grows the buffers. */
+    /* This first step balances the domains and grows the buffers. */
     if (status == HW_OK) status = hw_cosmos_advance(world, 1, &error);
+    if (status == HW_OK && hw_world_scale_factor(world) >= 1)
+        status = HW_FAIL(&error, HW_BAD_USAGE, "the run ended before the step that was to be counted");
     if (ranks) {
         real = ranks->transport;
         ranks->transport.reduce = reduce;
